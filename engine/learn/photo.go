@@ -1,0 +1,21 @@
+package learn
+
+import "image"
+
+// Photo is one example. A photo with no labels is background.
+type Photo struct {
+	// Name identifies the photo in errors. Photos taken one after another should be passed in that order.
+	Name string
+	// Load returns the upright, full-range picture. It may be called more than once, from any goroutine.
+	Load func() (*image.YCbCr, error)
+	// Labels lists every category that the photo shows, with or without a box.
+	Labels []string
+	Boxes  []Box
+}
+
+// Box marks one instance of a category, in pixels of the upright photo.
+type Box struct {
+	Category  string
+	Rect      image.Rectangle
+	Difficult bool // neither taught nor held against the category
+}

@@ -1,0 +1,29 @@
+// Package wire holds the JSON that the desktop tool and the daemon share.
+package wire
+
+import "seelatch/engine"
+
+// Detection is a box as it is printed.
+type Detection struct {
+	Category   string  `json:"category"`
+	Confidence float64 `json:"confidence"`
+	Box        [4]int  `json:"box"` // left, top, right, bottom
+}
+
+// Detections converts boxes for printing. No boxes print as [], never as null.
+func Detections(found []engine.Detection) []Detection {
+	out := make([]Detection, len(found))
+	for i, d := range found {
+		out[i] = Detection{d.Category, d.Confidence, [4]int{d.Box.Min.X, d.Box.Min.Y, d.Box.Max.X, d.Box.Max.Y}}
+	}
+	return out
+}
+
+// Scores pairs each category with its confidence.
+func Scores(categories []string, scores []float64) map[string]float64 {
+	out := make(map[string]float64, len(categories))
+	for i, name := range categories {
+		out[name] = scores[i]
+	}
+	return out
+}
