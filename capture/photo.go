@@ -1,0 +1,143 @@
+package capture
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"image"
+	"image/jpeg"
+	_ "image/png" // registers the decoder
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	_ "github.com/kovidgoyal/imaging/netpbm" // registers the PGM and PPM decoders
+	_ "golang.org/x/image/bmp"               // registers the decoder
+	_ "golang.org/x/image/tiff"              // registers the decoder
+	_ "golang.org/x/image/webp"              // registers the decoder
+)
+
+const (
+	maxPhotoBytes  = 256 << 20
+	maxPhotoPixels = 128_000_000
+)
+
+// IsPhoto reports whether a file's name is that of a photo. Hidden files, such as the "._" twins that
+// macOS leaves on memory cards, are not photos.
+func IsPhoto(name string) bool {
+	switch visibleExtension(name) {
+	case ".jpg", ".jpeg", ".jpe", ".jfif", ".png", ".webp", ".bmp", ".tif", ".tiff",
+		".pgm", ".ppm", ".pbm", ".pnm", ".heic", ".heif":
+		return true
+	}
+	return false
+}
+
+func visibleExtension(name string) string {
+	if strings.HasPrefix(filepath.Base(name), ".") {
+		return ""
+	}
+	return strings.ToLower(filepath.Ext(name))
+}
+
+// ReadPhoto returns the picture in a file, upright and in full range, with any transparency laid over white.
+//
+// The content decides the format, whatever the name: JPEG, PNG, WebP, BMP, TIFF, PGM, PPM, or any other that
+// the program registers with package image. A file over 256 MB or 128 megapixels is refused before it is
+// decoded. The error is one line that names the file.
+func ReadPhoto(path string) (*image.YCbCr, error) {
+	data, err := readPhotoFile(path)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, withoutPath(err))
+	}
+	picture, format, err := decode(data, maxPhotoPixels)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	if turn := orientationOf(data, format); turn != upright {
+		turned := new(image.YCbCr)
+		turn.apply(turned, picture, turn.bounds(picture.Rect))
+		return turned, nil
+	}
+	return picture, nil
+}
+
+func readPhotoFile(path string) ([]byte, error) {
+	info, err := os.Stat(path)
+	switch {
+	case err != nil:
+		return nil, err
+	case !info.Mode().IsRegular():
+		return nil, errors.New("not a regular file")
+	case info.Size() == 0:
+		return nil, errors.New("the file is empty")
+	case info.Size() > maxPhotoBytes:
+		return nil, fmt.Errorf("the file has %d MB, and the limit is %d MB: save it smaller", info.Size()>>20, maxPhotoBytes>>20)
+	}
+	return os.ReadFile(path)
+}
+
+// withoutPath drops the operation and path from a file error, for messages that name the file themselves.
+func withoutPath(err error) error {
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		return pathErr.Err
+	}
+	return err
+}
+
+// decode returns a picture as it is stored, and the name of its format.
+func decode(data []byte, maxPixels int64) (picture *image.YCbCr, format string, err error) {
+	// Any package may register a decoder, and not all of them survive a damaged file.
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("the picture is damaged (%v)", cause)
+		}
+	}()
+	header, format, err := image.DecodeConfig(bytes.NewReader(data))
+	if err != nil {
+		return nil, "", explainDecodeError(err)
+	}
+	if header.Width < 1 || header.Height < 1 {
+		return nil, "", errors.New("the picture has no pixels")
+	}
+	if float64(header.Width)*float64(header.Height) > float64(maxPixels) {
+		return nil, "", fmt.Errorf("the picture is %dx%d, and the limit is %d megapixels: make it smaller",
+			header.Width, header.Height, maxPixels/1_000_000)
+	}
+	if format == "jpeg" {
+		data = withHuffmanTables(data)
+	}
+	decoded, _, err := image.Decode(bytes.NewReader(data))
+	if err != nil {
+		return nil, "", explainDecodeError(err)
+	}
+	if format == "webp" {
+		expandLossyWebP(decoded)
+	}
+	return toYCbCr(decoded), format, nil
+}
+
+// expandLossyWebP mends the range: lossy WebP is stored in limited range, and its decoder leaves it so.
+func expandLossyWebP(decoded image.Image) {
+	switch picture := decoded.(type) {
+	case *image.YCbCr:
+		expandRange(picture)
+	case *image.NYCbCrA:
+		expandRange(&picture.YCbCr)
+	}
+}
+
+func explainDecodeError(err error) error {
+	_, unsupported := errors.AsType[jpeg.UnsupportedError](err)
+	switch {
+	case errors.Is(err, image.ErrFormat):
+		return errors.New("not a picture in a format that this program reads: save it as JPEG or PNG")
+	case errors.Is(err, io.ErrUnexpectedEOF), errors.Is(err, io.EOF), errors.Is(err, jpeg.FormatError("short Huffman data")):
+		return errors.New("the picture is cut short")
+	case unsupported:
+		return fmt.Errorf("%w: save it again as an ordinary JPEG or a PNG", err)
+	}
+	return fmt.Errorf("the picture is damaged or of a rare kind (%w): save it again as an ordinary JPEG or a PNG", err)
+}
