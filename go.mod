@@ -3,6 +3,7 @@ module seelatch
 go 1.26.0
 
 require (
+	github.com/agnivade/levenshtein v1.2.2 // indirect
 	github.com/alecthomas/kong v1.17.0 // indirect
 	github.com/blackjack/webcam v0.6.2 // indirect
 	github.com/coreos/go-systemd/v22 v22.8.0 // indirect
