@@ -1,0 +1,103 @@
+package dataset
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+
+	"seelatch/tools/internal/label"
+	"seelatch/tools/internal/photo"
+)
+
+// spellings gives names that differ only in case the one spelling that came first.
+type spellings map[string]string
+
+func (s spellings) of(name string) string {
+	folded := photo.Fold(name)
+	if s[folded] == "" {
+		s[folded] = name
+	}
+	return s[folded]
+}
+
+// labelByFolder gives entries the category of their folder, and leaves out those of which nothing is known.
+func (r *reader) labelByFolder(entries []*entry) ([]*entry, error) {
+	boxed := map[string]bool{}    // the categories that some box has
+	labelled := map[string]bool{} // the top folders in which some photo has a label file
+	exported := map[string]bool{} // and those in which a tool put it there
+	for _, e := range entries {
+		for i := range e.sheets {
+			s := &e.sheets[i]
+			s.Objects = slices.DeleteFunc(s.Objects, func(o label.Object) bool { return isBackground(photo.Fold(o.Category)) })
+			for _, o := range s.Objects {
+				boxed[photo.Fold(o.Category)] = true
+			}
+			labelled[e.top()] = true
+			exported[e.top()] = exported[e.top()] || s.exported
+		}
+	}
+	var kept []*entry
+	var loose, bare []string
+	for _, e := range entries {
+		switch top := e.top(); {
+		case isBackground(top):
+			e.background = true
+		case top != "" && (boxed[top] || !exported[top]):
+			name, err := label.Name(e.folders[0])
+			if err != nil {
+				return nil, fmt.Errorf("the folder of %q cannot name a category: %w", filepath.Join(r.dir, e.path), err)
+			}
+			e.folder = name
+		case !labelled[top]:
+			loose = append(loose, e.path)
+			continue
+		case len(e.sheets) == 0:
+			bare = append(bare, e.path)
+		}
+		kept = append(kept, e)
+	}
+	if len(kept) > 0 {
+		r.warn("Left out, because they are in no category's folder and have no labels", loose, "Move them into a folder to use them.")
+	}
+	r.warn("Taken as background, because they have no label file", bare, "If they show something, label them or take them out.")
+	r.spell(kept)
+	return kept, nil
+}
+
+// top returns the folded name of the folder that could name the entry's category, or "".
+func (e *entry) top() string {
+	if len(e.folders) == 0 {
+		return ""
+	}
+	return photo.Fold(e.folders[0])
+}
+
+// categories lists what the entry shows, with repeats.
+func (e *entry) categories() (names []string) {
+	if e.folder != "" {
+		names = append(names, e.folder)
+	}
+	for _, s := range e.sheets {
+		for _, o := range s.Objects {
+			names = append(names, o.Category)
+		}
+	}
+	return names
+}
+
+func (r *reader) spell(entries []*entry) {
+	spelling := spellings{}
+	for _, name := range r.Spellings {
+		spelling.of(name)
+	}
+	for _, e := range entries {
+		e.folder = spelling.of(e.folder)
+	}
+	for _, e := range entries {
+		for _, s := range e.sheets {
+			for i := range s.Objects {
+				s.Objects[i].Category = spelling.of(s.Objects[i].Category)
+			}
+		}
+	}
+}

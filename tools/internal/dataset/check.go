@@ -1,0 +1,123 @@
+package dataset
+
+import (
+	"fmt"
+	"path"
+	"path/filepath"
+	"slices"
+
+	"seelatch/tools/internal/photo"
+)
+
+// fewPhotos is the count under which a category, or the background, is warned of.
+const fewPhotos = 10
+
+// unreadKinds are pictures and films that people may expect to count.
+var unreadKinds = []string{".gif", ".avif", ".jxl", ".dng", ".cr2", ".cr3", ".nef", ".arw", ".raf", ".mp4", ".mov", ".avi", ".mkv", ".zip"}
+
+func (r *reader) layoutAdvice() string {
+	return fmt.Sprintf("put the photos of each thing in a folder such as %s, and photos of none of them in %s",
+		filepath.Join(r.dir, "cat"), filepath.Join(r.dir, background))
+}
+
+// checkBefore refuses what can be refused without opening a photo.
+func (r *reader) checkBefore(entries []*entry, places layout) error {
+	shown := map[string]bool{}
+	for _, e := range entries {
+		for _, name := range e.categories() {
+			shown[photo.Fold(name)] = true
+		}
+	}
+	r.warn("Left out, because they are not photos of a kind that can be read", slices.DeleteFunc(slices.Clone(r.tree.Others), func(name string) bool {
+		return !slices.Contains(unreadKinds, path.Ext(photo.Fold(name)))
+	}), "Save them as JPEG or PNG to use them.")
+	if !r.Testing {
+		if dir := r.emptyCategory(entries, places, shown); dir != "" {
+			return fmt.Errorf("%s holds no photos: add some, or remove the folder", filepath.Join(r.dir, dir))
+		}
+	}
+	switch {
+	case len(shown) > MaxCategories:
+		return fmt.Errorf("%s has %d categories, and the limit is %d: teach several packs", r.dir, len(shown), MaxCategories)
+	case len(entries) == 0, len(shown) == 0 && !r.Testing:
+		return fmt.Errorf("%s has no category folders and no labels: %s", r.dir, r.layoutAdvice())
+	}
+	return nil
+}
+
+// emptyCategory returns a folder that stands among those of categories but has no photo, or "".
+func (r *reader) emptyCategory(entries []*entry, places layout, shown map[string]bool) string {
+	parents := map[string]bool{}
+	for _, e := range entries {
+		for dir := path.Dir(e.path); dir != "." && (e.folder != "" || e.background); dir = path.Dir(dir) {
+			if path.Base(dir) == e.folders[0] {
+				parents[path.Dir(dir)] = true
+			}
+		}
+	}
+	for _, dir := range r.tree.Folders {
+		name := photo.Fold(path.Base(dir))
+		structural := isBackground(name) || sidings.MatchString(name) || containers.MatchString(name) || partNamed(name) != 0
+		if parents[path.Dir(dir)] && !structural && !shown[name] && !slices.Contains(places.children[path.Dir(dir)], name) {
+			return dir
+		}
+	}
+	return ""
+}
+
+// checkAfter judges the photos that could be read.
+func (r *reader) checkAfter(entries []*entry) error {
+	if len(r.set.Photos) == 0 {
+		return fmt.Errorf("none of the photos in %s can be read", r.dir)
+	}
+	if r.Testing {
+		return nil
+	}
+	counts, boxed := map[string]int{}, map[string]bool{}
+	for _, p := range r.set.Photos {
+		for _, name := range p.Labels {
+			counts[name]++
+		}
+		if len(p.Labels) == 0 {
+			counts[background]++
+		}
+		for _, box := range p.Boxes {
+			boxed[box.Category] = true
+		}
+	}
+	for _, e := range entries {
+		if e.folder != "" && counts[e.folder] == 0 {
+			return fmt.Errorf("none of the photos of %q can be read: replace them, or remove the folder", e.folder)
+		}
+	}
+	if len(r.set.Categories) == 1 && counts[background] == 0 && len(boxed) == 0 {
+		return fmt.Errorf("there is nothing to tell %q from: add photos of the same place without it to %s", r.set.Categories[0], filepath.Join(r.dir, background))
+	}
+	var few []string
+	for _, name := range append(slices.Clip(r.set.Categories), background) {
+		if n := counts[name]; n > 0 && n < fewPhotos {
+			few = append(few, fmt.Sprintf("%s (%d)", name, n))
+		}
+	}
+	r.warn("Very few photos", few, "About 30 different ones of each work well.")
+	r.warn("These folders are categories, though every box in them has another name", unboxedFolders(entries),
+		"If they only sort the photos, move the photos out of them.")
+	return nil
+}
+
+// unboxedFolders lists the category folders in which every photo has boxes, none of which has the folder's name.
+func unboxedFolders(entries []*entry) (folders []string) {
+	meant := map[string]bool{"": true}
+	for _, e := range entries {
+		if names := e.categories(); e.folder != "" && (len(e.sheets) == 0 || slices.Contains(names[1:], e.folder)) {
+			meant[e.folder] = true
+		}
+	}
+	for _, e := range entries {
+		if !meant[e.folder] {
+			meant[e.folder] = true
+			folders = append(folders, e.folder)
+		}
+	}
+	return folders
+}

@@ -1,0 +1,126 @@
+package label
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+)
+
+// Entry is the labels of one of the photos that a COCO file lists.
+type Entry struct {
+	File string // as the file has it, but with forward slashes
+	Sheet
+}
+
+// scalar is a JSON number, string or boolean. Exporters differ in which they write for an id or a flag.
+type scalar string
+
+func (s *scalar) UnmarshalJSON(data []byte) error {
+	switch word := string(data); word[0] {
+	case '"':
+		return json.Unmarshal(data, (*string)(s))
+	case '{', '[':
+		return fmt.Errorf("expected a single value, but found %.20q", word)
+	case 'n':
+		*s = ""
+	default:
+		*s = scalar(strings.TrimSuffix(word, ".0"))
+	}
+	return nil
+}
+
+type cocoFile struct {
+	Images []struct {
+		ID            scalar
+		FileName      string `json:"file_name"`
+		Width, Height scalar
+	}
+	Categories  []struct{ ID, Name scalar }
+	Annotations []cocoAnnotation
+}
+
+type cocoAnnotation struct {
+	Image           scalar `json:"image_id"`
+	Category        scalar `json:"category_id"`
+	BBox            []scalar
+	IsCrowd, Ignore scalar
+}
+
+// COCO reads a COCO JSON file. A crowd becomes a difficult box.
+func COCO(data []byte) ([]Entry, error) {
+	data = text(data)
+	has := func(key string) bool { return bytes.Contains(data, []byte(`"`+key+`"`)) }
+	if !has("images") && !has("category_id") || !has("file_name") && !has("image_id") || has("caption") && !has("bbox") {
+		return nil, ErrOtherFormat
+	}
+	var file cocoFile
+	if err := json.Unmarshal(data, &file); err != nil {
+		return nil, explainJSON(data, err)
+	}
+	entries := make([]Entry, len(file.Images))
+	photos := map[scalar]*Entry{}
+	for i, image := range file.Images {
+		if photos[image.ID] != nil {
+			return nil, fmt.Errorf("two images have the id %q", image.ID)
+		}
+		photos[image.ID] = &entries[i]
+		entries[i].File = strings.ReplaceAll(strings.TrimSpace(image.FileName), `\`, "/")
+		entries[i].Width, _ = number(string(image.Width))
+		entries[i].Height, _ = number(string(image.Height))
+	}
+	names := map[scalar]scalar{}
+	for _, category := range file.Categories {
+		if other, taken := names[category.ID]; taken && other != category.Name {
+			return nil, fmt.Errorf("the categories %q and %q have the same id", other, category.Name)
+		}
+		names[category.ID] = category.Name
+	}
+	for i, a := range file.Annotations {
+		object, err := a.object(names)
+		if err == nil && photos[a.Image] == nil {
+			err = fmt.Errorf("no image has the id %q", a.Image)
+		}
+		if err != nil {
+			return nil, fmt.Errorf("annotation %d: %w", i+1, err)
+		}
+		photos[a.Image].Objects = append(photos[a.Image].Objects, object)
+	}
+	return entries, nil
+}
+
+func (a cocoAnnotation) object(names map[scalar]scalar) (object Object, err error) {
+	name, named := names[a.Category]
+	if !named {
+		return Object{}, fmt.Errorf("no category has the id %q", a.Category)
+	}
+	if object.Category, err = Name(string(name)); err != nil {
+		return Object{}, err
+	}
+	if len(a.BBox) != 0 && len(a.BBox) != len(object.Box) {
+		return Object{}, fmt.Errorf("bbox has %d values, but needs left, top, width and height", len(a.BBox))
+	}
+	for i, word := range a.BBox {
+		if object.Box[i], err = number(string(word)); err != nil {
+			return Object{}, fmt.Errorf("bbox: %w", err)
+		}
+	}
+	object.Box[2] += object.Box[0]
+	object.Box[3] += object.Box[1]
+	crowd, _ := strconv.ParseBool(string(a.IsCrowd))
+	ignore, _ := strconv.ParseBool(string(a.Ignore))
+	object.Difficult = crowd || ignore
+	return object, nil
+}
+
+func explainJSON(data []byte, err error) error {
+	line := func(offset int64) int { return 1 + bytes.Count(data[:min(int(offset), len(data))], []byte("\n")) }
+	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+		err = fmt.Errorf("line %d: %w", line(syntax.Offset), err)
+	} else if kind, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		err = fmt.Errorf("line %d: unexpected %s for %q", line(kind.Offset), kind.Value, kind.Field)
+	}
+	return fmt.Errorf("%w: export it again as COCO JSON", err)
+}
