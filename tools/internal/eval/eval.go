@@ -1,0 +1,182 @@
+// Package eval scores a detector's results against the labels of photos.
+package eval
+
+import (
+	"cmp"
+	"image"
+	"slices"
+
+	"seelatch/engine"
+	"seelatch/engine/learn"
+)
+
+// Figures are in percent. One that the labels cannot give is nil.
+type Figures struct {
+	// Top1 is the share of the photos with one label whose highest score is that label.
+	Top1 *float64 `json:"top1"`
+	// AUC is the area under the ROC curve of "is the category in the photo".
+	AUC *float64 `json:"auc"`
+	// AP is the average precision of boxes, at all points, with an overlap above one half and difficult boxes ignored.
+	AP *float64 `json:"ap"`
+}
+
+// Category is the result of one category. Its counts are at the pack's threshold.
+type Category struct {
+	Name string `json:"category"`
+	Figures
+	Photos      int `json:"photos"`
+	Found       int `json:"found"`
+	Others      int `json:"others"`
+	FalseAlarms int `json:"false_alarms"`
+}
+
+// Report has each figure's mean over the categories that have it.
+type Report struct {
+	Figures
+	Photos     int        `json:"photos"`
+	Categories []Category `json:"categories"`
+}
+
+// Score judges results[i] against photos[i]. The categories are the pack's, in its order.
+// Labels of any other category count only as showing something else.
+func Score(categories []string, photos []learn.Photo, results []engine.Result) Report {
+	report := Report{Photos: len(photos)}
+	var top1s, aucs, aps []*float64
+	for index, name := range categories {
+		c := Category{Name: name}
+		var with, without []float64
+		var alone, first int
+		for i, p := range photos {
+			scores := results[i].Scores
+			found := count(slices.ContainsFunc(results[i].Detections, func(d engine.Detection) bool { return d.Category == name }))
+			if !slices.Contains(p.Labels, name) {
+				without, c.FalseAlarms = append(without, scores[index]), c.FalseAlarms+found
+				continue
+			}
+			with, c.Found = append(with, scores[index]), c.Found+found
+			if len(p.Labels) == 1 && len(categories) > 1 {
+				alone, first = alone+1, first+count(highest(categories, scores) == name)
+			}
+		}
+		c.Photos, c.Others = len(with), len(without)
+		c.Figures = Figures{percent(float64(first), alone), auc(with, without), averagePrecision(name, photos, results)}
+		report.Categories = append(report.Categories, c)
+		top1s, aucs, aps = append(top1s, c.Top1), append(aucs, c.AUC), append(aps, c.AP)
+	}
+	report.Figures = Figures{mean(top1s), mean(aucs), mean(aps)}
+	return report
+}
+
+// highest gives a tie to the name that sorts first.
+func highest(categories []string, scores []float64) string {
+	best := 0
+	for i, score := range scores {
+		if score > scores[best] || score == scores[best] && categories[i] < categories[best] {
+			best = i
+		}
+	}
+	return categories[best]
+}
+
+func auc(with, without []float64) *float64 {
+	slices.Sort(without)
+	wins := 0.0
+	for _, score := range with {
+		below, _ := slices.BinarySearch(without, score)
+		notAbove, _ := slices.BinarySearchFunc(without, score, func(other, score float64) int { return 2*count(other > score) - 1 })
+		wins += float64(below+notAbove) / 2
+	}
+	return percent(wins, len(with)*len(without))
+}
+
+// guess is one candidate box, with the true box that it lies on.
+type guess struct {
+	confidence float64
+	truth      *learn.Box
+}
+
+func averagePrecision(category string, photos []learn.Photo, results []engine.Result) *float64 {
+	guesses, wanted := guessesOf(category, photos, results)
+	slices.SortStableFunc(guesses, func(a, b guess) int { return cmp.Compare(b.confidence, a.confidence) })
+	taken := map[*learn.Box]bool{}
+	var precisions []float64 // at each true box that is found
+	for rank, g := range guesses {
+		if g.truth != nil && !taken[g.truth] {
+			taken[g.truth] = true
+			precisions = append(precisions, float64(len(taken))/float64(rank+1))
+		}
+	}
+	area, best := 0.0, 0.0
+	for _, precision := range slices.Backward(precisions) {
+		best = max(best, precision)
+		area += best
+	}
+	return percent(area, wanted)
+}
+
+// guessesOf also counts the boxes to be found. A photo that shows the category but has no box for it is left out.
+func guessesOf(category string, photos []learn.Photo, results []engine.Result) (guesses []guess, wanted int) {
+	for i, p := range photos {
+		boxes := slices.DeleteFunc(slices.Clone(p.Boxes), func(b learn.Box) bool { return b.Category != category })
+		if len(boxes) == 0 && slices.Contains(p.Labels, category) {
+			continue
+		}
+		for _, box := range boxes {
+			wanted += count(!box.Difficult)
+		}
+		for _, d := range results[i].Candidates {
+			if d.Category != category {
+				continue
+			}
+			if truth := closest(d.Box, boxes); truth == nil || !truth.Difficult {
+				guesses = append(guesses, guess{d.Confidence, truth})
+			}
+		}
+	}
+	return guesses, wanted
+}
+
+// closest returns the box that overlaps found the most, if that is by more than half of their union.
+func closest(found image.Rectangle, boxes []learn.Box) (best *learn.Box) {
+	most := 0.5
+	for i, box := range boxes {
+		if overlap := Overlap(found, box.Rect); overlap > 0.5 && overlap >= most {
+			best, most = &boxes[i], overlap
+		}
+	}
+	return best
+}
+
+// Overlap is the area that two boxes share, as a fraction of their union.
+func Overlap(a, b image.Rectangle) float64 {
+	area := func(r image.Rectangle) float64 { return float64(r.Dx()) * float64(r.Dy()) }
+	both := area(a.Intersect(b))
+	if both == 0 {
+		return 0
+	}
+	return both / (area(a) + area(b) - both)
+}
+
+func mean(figures []*float64) *float64 {
+	sum, n := 0.0, 0
+	for _, figure := range figures {
+		if figure != nil {
+			sum, n = sum+*figure, n+1
+		}
+	}
+	return percent(sum/100, n)
+}
+
+func percent(part float64, whole int) *float64 {
+	if whole == 0 {
+		return nil
+	}
+	return new(100 * part / float64(whole))
+}
+
+func count(yes bool) int {
+	if yes {
+		return 1
+	}
+	return 0
+}
