@@ -10,3 +10,14 @@ type Info struct {
 	Sampling   string    `json:"sampling"`
 	Terms      []string  `json:"terms"`
 }
+
+// Info describes the pack.
+func (p *Pack) Info() Info {
+	m := p.model()
+	info := Info{Format: format, Size: m.Size, Words: len(m.Codebook.Words), Sampling: "grid", Terms: []string{"context", "vote"}}
+	for i := range m.Categories {
+		info.Categories = append(info.Categories, m.Categories[i].Name)
+		info.Thresholds = append(info.Thresholds, float64(m.Categories[i].Threshold))
+	}
+	return info
+}

@@ -1,5 +1,14 @@
 package learn
 
+import (
+	"fmt"
+	"math"
+
+	"seelatch/engine/internal/fit"
+	"seelatch/engine/internal/pyramid"
+	"seelatch/internal/model"
+)
+
 // Summary says how well training went, judged on photos that were held out of it.
 type Summary struct {
 	Categories []Outcome
@@ -17,4 +26,41 @@ type Outcome struct {
 	Threshold   float64
 	// BoxSource says where most training boxes came from: "given", "difference" or "relevance".
 	BoxSource string
+}
+
+func (t *trainer) summary() Summary {
+	var s Summary
+	for c, category := range t.model.Categories {
+		shown, others := t.bestBoxes(c)
+		fired := func(logOdds []float64) (n int) {
+			for _, v := range logOdds {
+				if fit.Sigmoid(v) >= float64(category.Threshold) {
+					n++
+				}
+			}
+			return n
+		}
+		s.Categories = append(s.Categories, Outcome{
+			Category: category.Name, Photos: len(shown), Found: fired(shown), Others: len(others), FalseAlarms: fired(others),
+			Threshold: float64(category.Threshold), BoxSource: t.sources[c],
+		})
+		s.Warnings = append(s.Warnings, t.sizeWarning(c)...)
+	}
+	return s
+}
+
+// sizeWarning speaks up when a quarter of a category's boxes are smaller than a full window.
+func (t *trainer) sizeWarning(category int) []string {
+	boxes := t.extents(category)
+	limit := math.Sqrt(float64(leastArea))
+	if len(boxes) == 0 || boxes[len(boxes)/4].side() >= limit {
+		return nil
+	}
+	side := boxes[len(boxes)/4].side()
+	advice := "Move the camera closer or crop the picture"
+	if size := int(math.Ceil(float64(t.model.Size)*limit/side/32)) * 32; size <= model.MaxSize {
+		advice += fmt.Sprintf(", or train with --size %d, which is slower", size)
+	}
+	return []string{fmt.Sprintf("%q is often only about %.0f px across at the working size, and things under %.0f px are easily missed. %s.",
+		t.model.Categories[category].Name, side*pyramid.Step, limit*pyramid.Step, advice)}
 }

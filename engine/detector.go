@@ -1,0 +1,75 @@
+// Package engine finds what a pack was taught in camera frames and photos. It does no I/O.
+package engine
+
+import (
+	"cmp"
+	"image"
+	"math"
+	"slices"
+
+	"seelatch/engine/internal/codebook"
+	"seelatch/engine/internal/crew"
+	"seelatch/engine/internal/pipeline"
+	"seelatch/internal/model"
+	"seelatch/modelpack"
+)
+
+// Options say how a Detector spends its time.
+type Options struct {
+	// Threads is how many goroutines share a frame; 0 means 1. The result is the same for any number.
+	Threads int
+	// NoReuse carries nothing over from one frame to the next.
+	NoReuse bool
+}
+
+// Detector finds a pack's categories. It is for one goroutine at a time.
+type Detector struct {
+	model     *model.Model
+	extractor *pipeline.Extractor
+	locator   *pipeline.Locator
+	result    Result
+}
+
+// New prepares a detector. Any number of detectors may share a pack.
+func New(pack *modelpack.Pack, opt Options) *Detector {
+	m := model.Sealed(*pack).Open()
+	extractor := pipeline.NewExtractor(m, codebook.NewCache(&m.Parts, &m.Codebook), crew.New(opt.Threads))
+	boxes := min(len(m.Categories), m.Search.Voted) * m.Search.Boxes
+	return &Detector{model: m, extractor: extractor, locator: pipeline.NewLocator(extractor), result: Result{
+		Scores: make([]float64, len(m.Categories)), Detections: make([]Detection, 0, boxes), Candidates: make([]Detection, 0, boxes),
+	}}
+}
+
+// Detect looks at one full-range frame of any size. It allocates only when the size changes.
+func (d *Detector) Detect(frame *image.YCbCr) Result {
+	r := &d.result
+	r.Detections, r.Candidates = r.Detections[:0], r.Candidates[:0]
+	size := frame.Rect.Size()
+	if min(size.X, size.Y) < smallestFrame {
+		clear(r.Scores)
+		return *r
+	}
+	d.extractor.Extract(frame)
+	evidence := d.locator.Locate(d.model.Categories)
+	for c, terms := range evidence.Frame {
+		r.Scores[c] = probability(d.model.Categories[c].InFrame.LogOdds(terms))
+	}
+	for _, candidate := range evidence.Candidates {
+		category := &d.model.Categories[candidate.Category]
+		found := Detection{category.Name, probability(category.InBox.LogOdds(candidate.Terms)), candidate.Box.Rect(size)}
+		r.Candidates = append(r.Candidates, found)
+		if found.Confidence >= float64(category.Threshold) {
+			r.Detections = append(r.Detections, found)
+		}
+	}
+	slices.SortFunc(r.Candidates, byConfidence)
+	slices.SortFunc(r.Detections, byConfidence)
+	return *r
+}
+
+// smallestFrame is the side, in pixels, below which a frame shows nothing.
+const smallestFrame = 8
+
+func probability(logOdds float64) float64 { return 1 / (1 + math.Exp(-logOdds)) }
+
+func byConfidence(a, b Detection) int { return cmp.Compare(b.Confidence, a.Confidence) }

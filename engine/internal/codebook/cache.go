@@ -1,0 +1,88 @@
+// Package codebook is stage 3: each part becomes a Gibbs distribution over the words (Eq. 2).
+package codebook
+
+import (
+	"math"
+	"slices"
+
+	"seelatch/engine/internal/parts"
+	"seelatch/engine/internal/simd"
+	"seelatch/internal/model"
+)
+
+const (
+	edgeRows = model.Prototypes * model.ShareLevels // for each of the four subpatches
+	// smallest keeps a product of five rows, and its share of a composition, from going denormal.
+	smallest = 1e-6
+)
+
+// Cache holds the kernel exp(−d/T) between every quantised block and the same block of every word.
+// The kernel of a whole descriptor is the product of its five blocks' rows.
+type Cache struct {
+	Words  int
+	table  []float32
+	floor  float32
+	limits [model.ShareLevels - 1]float32 // the shares of energy between the levels
+}
+
+// NewCache tabulates a model's kernel.
+func NewCache(params *model.Parts, book *model.Codebook) *Cache {
+	c := &Cache{Words: len(book.Words), floor: params.EdgeFloor}
+	c.table = make([]float32, 0, (4*edgeRows+model.Prototypes)*c.Words)
+	for block := range 4 {
+		for _, share := range params.Shares {
+			for _, shape := range params.Shapes {
+				c.addRow(book, block, shape, share)
+			}
+		}
+	}
+	for _, colour := range params.Colours {
+		c.addRow(book, 4, colour, params.ColourWeight)
+	}
+	for i := range c.limits {
+		between := (params.Shares[i] + params.Shares[i+1]) / 2
+		c.limits[i] = between * between
+	}
+	return c
+}
+
+func (c *Cache) addRow(book *model.Codebook, block int, direction [model.Bins]float32, length float32) {
+	for w := range book.Words {
+		var distance float32
+		for k, v := range direction {
+			d := length*v - book.Words[w][block*model.Bins+k]
+			distance += d * d
+		}
+		c.table = append(c.table, distance)
+	}
+	row := c.table[len(c.table)-c.Words:]
+	nearest := slices.Min(row) // a factor common to a row cancels in the distribution
+	for w, distance := range row {
+		row[w] = float32(max(math.Exp(float64((nearest-distance)/book.Temperature)), smallest))
+	}
+}
+
+// Encode writes the kernel of each part in the scanner's row, and the scale that makes it a distribution.
+// factors is scratch space for a row.
+func (c *Cache) Encode(kernels, scales []float32, factors []simd.Factors, row *parts.Scanner) {
+	n := row.Count
+	factors = factors[:n]
+	e0, e1, e2, e3 := row.Upper.Energy[:n], row.Upper.Energy[2:][:n], row.Lower.Energy[:n], row.Lower.Energy[2:][:n]
+	c0, c1, c2, c3 := row.Upper.Codes[:n], row.Upper.Codes[2:][:n], row.Lower.Codes[:n], row.Lower.Codes[2:][:n]
+	colours := row.Colour.Codes[:n]
+	for x := range factors {
+		total := e0[x] + e1[x] + e2[x] + e3[x] + c.floor
+		low, high := total*c.limits[0], total*c.limits[1]
+		level := func(energy float32) int32 {
+			// Sign bits, because a branch here is a coin toss.
+			return int32(math.Float32bits(low-energy)>>31+math.Float32bits(high-energy)>>31) * model.Prototypes
+		}
+		f := &factors[x]
+		f[0] = uint16(level(e0[x]) + c0[x])
+		f[1] = uint16(level(e1[x]) + c1[x] + edgeRows)
+		f[2] = uint16(level(e2[x]) + c2[x] + 2*edgeRows)
+		f[3] = uint16(level(e3[x]) + c3[x] + 3*edgeRows)
+		f[4] = uint16(colours[x] + 4*edgeRows)
+	}
+	simd.Products(kernels, scales, c.table, factors, c.Words)
+}

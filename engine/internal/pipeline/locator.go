@@ -1,0 +1,113 @@
+package pipeline
+
+import (
+	"cmp"
+	"image"
+	"slices"
+
+	"seelatch/engine/internal/geom"
+	"seelatch/engine/internal/simd"
+	"seelatch/engine/internal/vote"
+	"seelatch/internal/model"
+)
+
+// unvoted is the vote of a category that has no box: what training asks of a wrong window.
+const unvoted = -1
+
+// Candidate is a box and the terms that speak for it.
+type Candidate struct {
+	Category int
+	Box      geom.Box
+	Terms    model.Terms
+}
+
+// Evidence is what one frame says, before calibration.
+type Evidence struct {
+	Frame      []model.Terms // for each category, those of its best box
+	Candidates []Candidate   // category by category, best vote first
+}
+
+// Locator finds the boxes in an Extractor's fields: stage 5.
+type Locator struct {
+	extractor  *Extractor
+	grid       image.Point
+	ballots    []*vote.Ballot
+	scratch    []*vote.Scratch // one for each worker
+	countLevel func(worker, index int)
+	counted    int
+	voted      []int
+	hits       []vote.Hit
+	evidence   Evidence
+}
+
+// NewLocator reads from the given extractor.
+func NewLocator(e *Extractor) *Locator {
+	l := &Locator{extractor: e}
+	l.countLevel = func(worker, index int) {
+		level := e.model.FirstLevel + index/l.counted
+		l.ballots[index%l.counted].Count(level, &e.Fields[level], l.scratch[worker])
+	}
+	return l
+}
+
+// Ballot scores one template on the extractor's last frame. The result holds until the locator's next use.
+func (l *Locator) Ballot(template *model.Template) *vote.Ballot {
+	l.prepare(1)
+	l.ballots[0].Template = template
+	l.count()
+	return l.ballots[0]
+}
+
+func (l *Locator) prepare(ballots int) {
+	e := l.extractor
+	if l.grid != e.Grids[0] {
+		l.grid, l.ballots, l.scratch = e.Grids[0], nil, nil
+		for range e.crew.Size() {
+			l.scratch = append(l.scratch, vote.NewScratch(e.Grids[e.model.FirstLevel]))
+		}
+	}
+	for len(l.ballots) < ballots {
+		l.ballots = append(l.ballots, vote.NewBallot(e.Grids, e.model.FirstLevel, model.MaxWindows))
+	}
+	l.counted = ballots
+}
+
+func (l *Locator) count() {
+	e := l.extractor
+	e.crew.Run(l.counted*(len(e.Grids)-e.model.FirstLevel), l.countLevel)
+}
+
+// Locate weighs the extractor's last frame for some categories. The result holds until the next call.
+func (l *Locator) Locate(categories []model.Category) *Evidence {
+	search, ev := &l.extractor.model.Search, &l.evidence
+	context := l.extractor.Context()
+	ev.Frame, l.voted = ev.Frame[:0], l.voted[:0]
+	for c := range categories {
+		linear := &categories[c].Context
+		ev.Frame = append(ev.Frame, model.Terms{model.Vote: unvoted, model.Context: simd.Dot(linear.Weights, context) + linear.Bias})
+		l.voted = append(l.voted, c)
+	}
+	if len(l.voted) > search.Voted {
+		slices.SortFunc(l.voted, func(a, b int) int { return cmp.Compare(ev.Frame[b][model.Context], ev.Frame[a][model.Context]) })
+		l.voted = l.voted[:search.Voted]
+	}
+
+	l.prepare(len(l.voted))
+	for slot, c := range l.voted {
+		l.ballots[slot].Template = &categories[c].Template
+	}
+	l.count()
+
+	ev.Candidates, l.hits = slices.Grow(ev.Candidates[:0], len(l.voted)*search.Boxes), slices.Grow(l.hits[:0], search.Boxes)
+	for slot, c := range l.voted {
+		for i, hit := range l.ballots[slot].Best(l.hits, search) {
+			terms := ev.Frame[c]
+			terms[model.Vote] = hit.Score
+			ev.Candidates = append(ev.Candidates, Candidate{c, hit.Box, terms})
+			if i == 0 {
+				ev.Frame[c] = terms
+			}
+		}
+	}
+	return ev
+}

@@ -1,0 +1,57 @@
+package pyramid
+
+import "image"
+
+// Plane is one channel of a picture.
+type Plane struct {
+	Pix    []byte // starts at the top left pixel
+	Stride int
+	Size   image.Point
+}
+
+// Row returns the pixels of one row.
+func (p Plane) Row(y int) []byte { return p.Pix[y*p.Stride:][:p.Size.X] }
+
+// Planes returns a frame's Y, Cb and Cr channels.
+func Planes(frame *image.YCbCr) [3]Plane {
+	r := frame.Rect
+	// COffset is the only place where package image tells its subsampling.
+	probe := image.YCbCr{SubsampleRatio: frame.SubsampleRatio, Rect: r}
+	width := probe.COffset(r.Max.X-1, r.Min.Y) + 1
+	probe.CStride = 1
+	chroma := image.Pt(width, probe.COffset(r.Min.X, r.Max.Y-1)+1)
+	return [3]Plane{{frame.Y, frame.YStride, r.Size()}, {frame.Cb, frame.CStride, chroma}, {frame.Cr, frame.CStride, chroma}}
+}
+
+// slack lets kernels read and write whole vectors past the end of a row.
+const slack = 32
+
+// Padded is a plane whose edge pixels are repeated outwards.
+type Padded struct {
+	Plane
+	Outer  []byte // starts at the top left pixel of the border
+	border int
+}
+
+func newPadded(size image.Point, border int) Padded {
+	stride := size.X + 2*border + slack
+	outer := make([]byte, stride*(size.Y+2*border))
+	return Padded{Plane{outer[border*stride+border:], stride, size}, outer, border}
+}
+
+func (p *Padded) fillBorder() {
+	b, w := p.border, p.Size.X
+	row := func(y int) []byte { return p.Outer[y*p.Stride:][:w+2*b] }
+	for y := b; y < b+p.Size.Y; y++ {
+		r := row(y)
+		left, right := r[:b], r[b+w:][:b]
+		first, last := r[b], r[b+w-1]
+		for i := range left {
+			left[i], right[i] = first, last
+		}
+	}
+	for y := range b {
+		copy(row(y), row(b))
+		copy(row(b+p.Size.Y+y), row(b+p.Size.Y-1))
+	}
+}

@@ -1,0 +1,93 @@
+// Package pyramid is stage 1: a frame at the working size, and then smaller in steps of √2.
+package pyramid
+
+import (
+	"image"
+	"math"
+
+	"seelatch/engine/internal/simd"
+)
+
+const (
+	// Step is the distance between compositions, in pixels. A level's sides are multiples of it.
+	Step = 2 * simd.CellSide
+	// BorderCells is how far the outermost compositions reach beyond a level.
+	BorderCells = 2
+	// smallestSide is the long side, in compositions, below which no level is made.
+	smallestSide = 6
+)
+
+// Grid returns how many compositions across and down a frame has at a working size.
+func Grid(frame image.Point, size int) image.Point {
+	return scaled(frame, float64((size+Step/2)/Step)/float64(max(frame.X, frame.Y)))
+}
+
+// Grids returns the grid of each level, from that of the finest.
+func Grids(finest image.Point) []image.Point {
+	grids := []image.Point{finest}
+	for level := 1; ; level++ {
+		grid := scaled(finest, math.Pow(2, -float64(level)/2))
+		if max(grid.X, grid.Y) < smallestSide {
+			return grids
+		}
+		grids = append(grids, grid)
+	}
+}
+
+func scaled(p image.Point, factor float64) image.Point {
+	// The nudge makes halves round alike on every CPU.
+	side := func(n int) int { return max(int(float64(n)*factor+0.500001), 1) }
+	return image.Pt(side(p.X), side(p.Y))
+}
+
+// Level is the frame at one scale: luma by the pixel and chroma by the cell.
+type Level struct {
+	Grid     image.Point
+	Channels [3]Padded // Y, Cb, Cr
+	resizers [3]*Resizer
+}
+
+// Pyramid holds the levels for frames of one layout.
+type Pyramid struct {
+	Levels []Level
+	layout [3]image.Point
+}
+
+// New allocates a pyramid for frames like this one.
+func New(frame *image.YCbCr, size int) *Pyramid {
+	p := &Pyramid{layout: layout(frame)}
+	from := p.layout
+	for _, grid := range Grids(Grid(frame.Rect.Size(), size)) {
+		level := Level{Grid: grid, Channels: [3]Padded{
+			newPadded(grid.Mul(Step), BorderCells*simd.CellSide+1), // a gradient needs one pixel more
+			newPadded(grid.Mul(2), BorderCells),
+			newPadded(grid.Mul(2), BorderCells),
+		}}
+		for c := range from {
+			level.resizers[c] = NewResizer(from[c], level.Channels[c].Size)
+			from[c] = level.Channels[c].Size
+		}
+		p.Levels = append(p.Levels, level)
+	}
+	return p
+}
+
+func layout(frame *image.YCbCr) [3]image.Point {
+	planes := Planes(frame)
+	return [3]image.Point{planes[0].Size, planes[1].Size, planes[2].Size}
+}
+
+// Fits reports whether the frame is like the one that the pyramid was made for.
+func (p *Pyramid) Fits(frame *image.YCbCr) bool { return p.layout == layout(frame) }
+
+// Build fills every level from the frame.
+func (p *Pyramid) Build(frame *image.YCbCr) {
+	for c, plane := range Planes(frame) {
+		for l := range p.Levels {
+			channel := &p.Levels[l].Channels[c]
+			p.Levels[l].resizers[c].Resize(channel.Plane, plane)
+			channel.fillBorder()
+			plane = channel.Plane
+		}
+	}
+}

@@ -1,0 +1,20 @@
+//go:build !(amd64 || arm64) || purego
+
+package simd
+
+const vector = false
+
+// These stand in for the assembly, so that the kernels compile everywhere.
+var (
+	mixVector       = mixPlain
+	rootVector      = rootPlain
+	dotVector       = dotPlain
+	addScaledVector = addScaledPlain
+	productsVector  = productsPlain
+	nearestVector   = nearestPlain
+	projectVector   = projectPlain
+	cellSumsVector  = cellSumsPlain
+	halveVector     = halvePlain
+	blendVector     = blendPlain
+	stretchVector   = stretchPlain
+)

@@ -1,0 +1,79 @@
+package simd
+
+// byteBlock is how many bytes the assembly writes at a time; the plain twin does the rest.
+const byteBlock = 16
+
+// Halve averages 2×2 pixels of two rows.
+//
+//	dst[i] = (upper[2i] + upper[2i+1] + lower[2i] + lower[2i+1] + 2) / 4
+func Halve(dst, upper, lower []byte) {
+	require(len(upper) >= 2*len(dst) && len(lower) >= 2*len(dst))
+	done := 0
+	if vector {
+		done = len(dst) &^ (byteBlock - 1)
+		halveVector(dst[:done], upper, lower)
+	}
+	halvePlain(dst[done:], upper[2*done:], lower[2*done:])
+}
+
+func halvePlain(dst, upper, lower []byte) {
+	for i := range dst {
+		a, b := (*[2]byte)(upper[2*i:]), (*[2]byte)(lower[2*i:])
+		dst[i] = byte((uint(a[0]) + uint(a[1]) + uint(b[0]) + uint(b[1]) + 2) / 4)
+	}
+}
+
+// Whole is what the two weights of an interpolation add up to.
+const Whole = 64
+
+// Blend interpolates between two rows. weight runs from 0 to Whole.
+//
+//	dst[i] = (upper[i]*(Whole-weight) + lower[i]*weight + Whole/2) / Whole
+func Blend(dst, upper, lower []byte, weight int) {
+	require(len(upper) >= len(dst) && len(lower) >= len(dst) && uint(weight) <= Whole)
+	done := 0
+	if vector {
+		done = len(dst) &^ (byteBlock - 1)
+		blendVector(dst[:done], upper, lower, weight)
+	}
+	blendPlain(dst[done:], upper[done:], lower[done:], weight)
+}
+
+func blendPlain(dst, upper, lower []byte, weight int) {
+	upper, lower = upper[:len(dst)], lower[:len(dst)]
+	for i := range dst {
+		dst[i] = byte((uint(upper[i])*uint(Whole-weight) + uint(lower[i])*uint(weight) + Whole/2) / Whole)
+	}
+}
+
+// Span interpolates 8 pixels from the 16 at Start. Each has two indices below 16 and two weights that add up to Whole.
+type Span struct {
+	Index, Weight [8][2]byte
+	Start         int32
+}
+
+// Stretch interpolates along a row, and writes 8 pixels for each span.
+//
+//	dst[8s+i] = (Σ src[Start+Index[i][j]] * Weight[i][j] + Whole/2) / Whole, for spans[s]
+func Stretch(dst, src []byte, spans []Span) {
+	require(len(dst) >= 8*len(spans) && len(src) >= 16)
+	for i := range spans {
+		require(uint(spans[i].Start) <= uint(len(src)-16))
+	}
+	if vector {
+		stretchVector(dst, src, spans)
+	} else {
+		stretchPlain(dst, src, spans)
+	}
+}
+
+func stretchPlain(dst, src []byte, spans []Span) {
+	for s := range spans {
+		span := &spans[s]
+		in, out := (*[16]byte)(src[span.Start:]), (*[8]byte)(dst[8*s:])
+		for i := range out {
+			at, w := &span.Index[i], &span.Weight[i]
+			out[i] = byte((uint(in[at[0]&15])*uint(w[0]) + uint(in[at[1]&15])*uint(w[1]) + Whole/2) / Whole)
+		}
+	}
+}

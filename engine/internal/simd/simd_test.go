@@ -1,0 +1,240 @@
+package simd
+
+import (
+	"bytes"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+)
+
+const guard = 24 // values after each output, which no kernel may touch
+
+// seeded runs a check on many reproducible random cases.
+func seeded(t *testing.T, check func(r *rand.Rand)) {
+	t.Helper()
+	for seed := range uint64(60) {
+		check(rand.New(rand.NewPCG(seed, 1)))
+		if t.Failed() {
+			t.Fatalf("failed with seed %d", seed)
+		}
+	}
+}
+
+// floats are unaligned, and lie between low and 1.
+func floats(r *rand.Rand, n int, low float32) []float32 {
+	out := make([]float32, n+1)[1:]
+	for i := range out {
+		out[i] = low + (1-low)*r.Float32()
+	}
+	return out
+}
+
+// pixels are often black or white, which is where sums overflow.
+func pixels(r *rand.Rand, n int) []byte {
+	out := make([]byte, n+1)[1:]
+	extreme := r.IntN(2) == 0
+	for i := range out {
+		out[i] = byte(r.Uint32())
+		if extreme {
+			out[i] = out[i] & 1 * 255
+		}
+	}
+	return out
+}
+
+func agree(t *testing.T, got, want []float32) {
+	t.Helper()
+	for i := range want {
+		if !(math.Abs(float64(got[i]-want[i])) <= 2e-5*(1+math.Abs(float64(want[i])))) {
+			t.Errorf("value %d of %d is %v, want %v", i, len(want), got[i], want[i])
+			return
+		}
+	}
+}
+
+// twins runs a kernel and its twin on equal buffers of n values and a guard.
+func twins(t *testing.T, r *rand.Rand, n int, fast, plain func(dst []float32)) []float32 {
+	t.Helper()
+	got := floats(r, n+guard, -1)
+	want := slices.Clone(got)
+	fast(got[:n])
+	plain(want[:n])
+	agree(t, got, want)
+	return got[:n]
+}
+
+func TestMix(t *testing.T) {
+	seeded(t, func(r *rand.Rand) {
+		n := Lanes * r.IntN(14)
+		src, taps := floats(r, n+50, -1), make([]Tap, 1+r.IntN(12))
+		want := make([]float32, n)
+		for k := range taps {
+			taps[k] = Tap{r.Int32N(51), r.Float32() - 0.5}
+			addScaledPlain(want, src[taps[k].Offset:], taps[k].Weight)
+		}
+		agree(t, twins(t, r, n, func(d []float32) { Mix(d, src, taps) }, func(d []float32) { mixPlain(d, src, taps) }), want)
+	})
+}
+
+func TestRoot(t *testing.T) {
+	seeded(t, func(r *rand.Rand) { twins(t, r, Lanes*r.IntN(9), Root, rootPlain) })
+	values := []float32{-4, 0, 1, 4, 9, 0.25, 16, 1e4}
+	Root(values)
+	agree(t, values, []float32{0, 0, 1, 2, 3, 0.5, 4, 100})
+}
+
+func TestDot(t *testing.T) {
+	seeded(t, func(r *rand.Rand) {
+		n := Lanes * r.IntN(20)
+		a, b := floats(r, n, -1), floats(r, n, -1)
+		var want float32
+		for i := range a {
+			want += a[i] * b[i]
+		}
+		agree(t, []float32{Dot(a, b), dotPlain(a, b)}, []float32{want, want})
+	})
+}
+
+func TestAddScaled(t *testing.T) {
+	seeded(t, func(r *rand.Rand) {
+		src := floats(r, Lanes*r.IntN(9), -1)
+		twins(t, r, len(src), func(d []float32) { AddScaled(d, src, 0.3) }, func(d []float32) { addScaledPlain(d, src, 0.3) })
+	})
+}
+
+func TestProducts(t *testing.T) {
+	seeded(t, func(r *rand.Rand) {
+		words, rows := WordBlock*(1+r.IntN(5)), make([]Factors, r.IntN(7))
+		table := floats(r, 300*words, 0.1)
+		for p := range rows {
+			for i := range rows[p] {
+				rows[p][i] = uint16(r.IntN(300))
+			}
+		}
+		n := len(rows) * words
+		got := twins(t, r, n+len(rows),
+			func(d []float32) { Products(d[:n], d[n:], table, rows, words) },
+			func(d []float32) { productsPlain(d[:n], d[n:], table, rows, words) })
+		for p := range rows {
+			agree(t, []float32{Dot(got[p*words:][:words], slices.Repeat(got[n+p:][:1], words))}, []float32{1})
+		}
+	})
+}
+
+func TestNearest(t *testing.T) {
+	seeded(t, func(r *rand.Rand) {
+		var centres Centres
+		for c := range centres {
+			centres[c] = [8]float32(floats(r, 8, 0))
+		}
+		n := Lanes * r.IntN(6)
+		stride := n + r.IntN(5)
+		planes := floats(r, 7*stride+n, 0)
+		for _, kernel := range []func([]int32, []float32, int, *Centres){Nearest, nearestPlain} {
+			got := make([]int32, n+guard)
+			kernel(got[:n], planes, stride, &centres)
+			for i := range n {
+				var dots [32]float32
+				for j := range 32 * 8 {
+					dots[j/8] += centres[j/8][j%8] * planes[j%8*stride+i]
+				}
+				agree(t, dots[got[i]:], []float32{slices.Max(dots[:])})
+			}
+			if slices.Max(got[n:]) != 0 {
+				t.Error("wrote past the end")
+			}
+		}
+	})
+}
+
+func TestProject(t *testing.T) {
+	seeded(t, func(r *rand.Rand) {
+		dims, count := Lanes*(1+r.IntN(6)), RowBlock*r.IntN(5)
+		stride := count + r.IntN(5)
+		rows, weights := floats(r, count*dims, -1), floats(r, dims*Outputs, -1)
+		got := twins(t, r, (Outputs-1)*stride+count,
+			func(d []float32) { Project(d, stride, rows, weights, count) },
+			func(d []float32) { projectPlain(d, stride, rows, weights, count) })
+		for j := range count * Outputs {
+			i, o := j/Outputs, j%Outputs
+			var want float32
+			for d := range dims {
+				want += rows[i*dims+d] * weights[d*Outputs+o]
+			}
+			agree(t, got[o*stride+i:], []float32{want})
+		}
+	})
+}
+
+func TestCellSums(t *testing.T) {
+	seeded(t, func(r *rand.Rand) {
+		cells := 4 * (1 + r.IntN(4))
+		plane, stride := cells+r.IntN(3), cells*CellSide+2+r.IntN(9)
+		pix := pixels(r, 5*stride+cells*CellSide+2)
+		got := twins(t, r, 8*plane+cells,
+			func(d []float32) { CellSums(d, plane, pix, stride, cells) },
+			func(d []float32) { cellSumsPlain(d, plane, pix, stride, cells) })
+		for k, probe := range Probes {
+			var want int32
+			for i := range CellSide * CellSide {
+				at := (1+i/CellSide)*stride + 1 + i%CellSide
+				want += abs(probe[0]*(int32(pix[at+1])-int32(pix[at-1])) - probe[1]*(int32(pix[at+stride])-int32(pix[at-stride])))
+			}
+			agree(t, got[k*plane:], []float32{float32(want)})
+		}
+	})
+}
+
+func TestResizeKernels(t *testing.T) {
+	seeded(t, func(r *rand.Rand) {
+		n, weight := r.IntN(70), r.IntN(Whole+1)
+		a, b, spans := pixels(r, 2*n+16), pixels(r, 2*n), make([]Span, n/8)
+		for s := range spans {
+			spans[s].Start = r.Int32N(int32(2*n + 1))
+			for i := range 8 {
+				w := byte(r.IntN(Whole + 1))
+				spans[s].Index[i], spans[s].Weight[i] = [2]byte{byte(r.IntN(16)), byte(r.IntN(16))}, [2]byte{w, Whole - w}
+			}
+		}
+		for _, kernel := range []struct {
+			name        string
+			fast, plain func([]byte)
+		}{
+			{"Halve", func(d []byte) { Halve(d, a, b) }, func(d []byte) { halvePlain(d, a, b) }},
+			{"Blend", func(d []byte) { Blend(d, a, b, weight) }, func(d []byte) { blendPlain(d, a, b, weight) }},
+			{"Stretch", func(d []byte) { Stretch(d, a, spans) }, func(d []byte) { stretchPlain(d, a, spans) }},
+		} {
+			got := pixels(r, n+guard)
+			want := slices.Clone(got)
+			kernel.fast(got[:n])
+			kernel.plain(want[:n])
+			if !bytes.Equal(got, want) {
+				t.Errorf("%s gives %v, want %v", kernel.name, got, want)
+			}
+		}
+	})
+}
+
+func TestKernelsRefuseShortBuffers(t *testing.T) {
+	f := func(n int) []float32 { return make([]float32, n) }
+	for i, call := range []func(){
+		func() { Mix(f(8), f(8), []Tap{{Offset: 1}}) },
+		func() { Mix(f(8), f(16), []Tap{{Offset: -1}}) },
+		func() { Dot(f(8), f(16)) },
+		func() { Products(f(16), f(1), f(16), []Factors{{4: 1}}, 16) },
+		func() { Nearest(make([]int32, 8), f(63), 8, new(Centres)) },
+		func() { Project(f(63), 4, f(32), f(128), 4) },
+		func() { CellSums(f(36), 4, make([]byte, 6*18-1), 18, 4) },
+		func() { Stretch(make([]byte, 8), make([]byte, 16), []Span{{Start: 1}}) },
+	} {
+		func() {
+			defer func() {
+				if recover() == nil {
+					t.Errorf("call %d was accepted", i)
+				}
+			}()
+			call()
+		}()
+	}
+}

@@ -1,0 +1,36 @@
+//go:build (amd64 || arm64) && !purego
+
+package simd
+
+//go:noescape
+func mixVector(dst, src []float32, taps []Tap)
+
+//go:noescape
+func rootVector(values []float32)
+
+//go:noescape
+func dotVector(a, b []float32) float32
+
+//go:noescape
+func addScaledVector(dst, src []float32, scale float32)
+
+//go:noescape
+func productsVector(dst, scales, table []float32, rows []Factors, words int)
+
+//go:noescape
+func nearestVector(dst []int32, planes []float32, stride int, centres *Centres)
+
+//go:noescape
+func projectVector(dst []float32, stride int, rows, weights []float32, count int)
+
+//go:noescape
+func cellSumsVector(dst []float32, plane int, pix []byte, stride, cells int)
+
+//go:noescape
+func halveVector(dst, upper, lower []byte)
+
+//go:noescape
+func blendVector(dst, upper, lower []byte, weight int)
+
+//go:noescape
+func stretchVector(dst, src []byte, spans []Span)

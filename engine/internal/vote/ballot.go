@@ -1,0 +1,143 @@
+package vote
+
+import (
+	"cmp"
+	"image"
+	"slices"
+
+	"seelatch/engine/internal/compose"
+	"seelatch/engine/internal/geom"
+	"seelatch/internal/model"
+)
+
+// Hit is a scored window.
+type Hit struct {
+	Place
+	Box   geom.Box
+	Score float32
+}
+
+// Ballot holds one category's scores on every level of a frame.
+type Ballot struct {
+	Template *model.Template
+	first    int
+	sheets   []sheet
+	peaks    []Hit
+}
+
+// NewBallot allocates for templates of up to the given number of windows, on the levels from first on.
+func NewBallot(grids []image.Point, first, windows int) *Ballot {
+	b := &Ballot{first: first}
+	room := 0
+	for level := first; level < len(grids); level++ {
+		b.sheets = append(b.sheets, newSheet(level, grids[level], windows))
+		room += cap(b.sheets[level-first].peaks)
+	}
+	b.peaks = make([]Hit, 0, room)
+	return b
+}
+
+// Count scores one level. Different levels may be counted at the same time.
+func (b *Ballot) Count(level int, field *compose.Field, scratch *Scratch) {
+	s := &b.sheets[level-b.first]
+	s.peaks = s.peaks[:0]
+	for w := range b.Template.Windows {
+		if Tried(&b.Template.Windows[w], level, s.grid) {
+			s.cast(b.Template, field)
+			s.sum(b.Template, scratch)
+			s.findPeaks(b.Template, scratch)
+			return
+		}
+	}
+}
+
+// Score returns the score of a window that is Tried, at one of its Positions.
+func (b *Ballot) Score(p Place) float32 {
+	s := &b.sheets[p.Level-b.first]
+	return s.scores[p.Window*s.plane+s.index(p.At)] + b.Template.Windows[p.Window].Bias
+}
+
+// Peaks returns the local maxima of all levels, best first.
+func (b *Ballot) Peaks() []Hit {
+	b.peaks = b.peaks[:0]
+	for i := range b.sheets {
+		b.peaks = append(b.peaks, b.sheets[i].peaks...)
+	}
+	slices.SortFunc(b.peaks, func(x, y Hit) int { return cmp.Compare(y.Score, x.Score) })
+	return b.peaks
+}
+
+// Best appends the best boxes that do not overlap, best first.
+func (b *Ballot) Best(dst []Hit, search *model.Search) []Hit {
+	start := len(dst)
+	for _, hit := range b.Peaks() {
+		if len(dst)-start == search.Boxes {
+			break
+		}
+		if overlapsAny(hit.Box, dst[start:], search) {
+			continue
+		}
+		hit.Box = b.average(hit, search.Softness)
+		if !overlapsAny(hit.Box, dst[start:], search) {
+			dst = append(dst, hit)
+		}
+	}
+	return dst
+}
+
+func overlapsAny(box geom.Box, kept []Hit, search *model.Search) bool {
+	area := box.Area()
+	for i := range kept {
+		both := box.Intersect(kept[i].Box).Area()
+		if both == 0 {
+			continue
+		}
+		other := kept[i].Box.Area()
+		if both > search.Overlap*(area+other-both) || both > search.Inside*min(area, other) {
+			return true
+		}
+	}
+	return false
+}
+
+// average places a box between the grid's positions and scales: it is the mean of the windows
+// round a peak that score nearly as well.
+func (b *Ballot) average(peak Hit, softness float32) geom.Box {
+	var sum geom.Box
+	var total float32
+	centreX, centreY := (peak.Box.Left+peak.Box.Right)/2, (peak.Box.Top+peak.Box.Bottom)/2
+	for i := max(peak.Level-b.first-1, 0); i < min(peak.Level-b.first+2, len(b.sheets)); i++ {
+		s := &b.sheets[i]
+		for w := range b.Template.Windows {
+			window := &b.Template.Windows[w]
+			if !Tried(window, s.level, s.grid) {
+				continue
+			}
+			// The two or three positions each way whose centres are nearest.
+			x, y := centreX*float32(s.grid.X)-float32(window.Width)/2, centreY*float32(s.grid.Y)-float32(window.Height)/2
+			near := image.Rect(floor(x-0.25), floor(y-0.25), floor(x+2.25), floor(y+2.25)).Intersect(Positions(window, s.grid))
+			least := peak.Score - softness - window.Bias
+			for at := near.Min; at.Y < near.Max.Y; at.Y++ {
+				for at.X = near.Min.X; at.X < near.Max.X; at.X++ {
+					weight := s.scores[w*s.plane+s.index(at)] - least
+					if weight <= 0 {
+						continue
+					}
+					weight = min(weight, softness) // a better window belongs to another peak
+					weight *= weight
+					box := Box(window, at, s.grid)
+					sum.Left, sum.Right = sum.Left+weight*box.Left, sum.Right+weight*box.Right
+					sum.Top, sum.Bottom = sum.Top+weight*box.Top, sum.Bottom+weight*box.Bottom
+					total += weight
+				}
+			}
+		}
+	}
+	if total == 0 {
+		return peak.Box
+	}
+	return geom.Box{Left: sum.Left / total, Top: sum.Top / total, Right: sum.Right / total, Bottom: sum.Bottom / total}
+}
+
+// floor is right for the positions that a window can have.
+func floor(v float32) int { return int(v+model.MaxWindowSide) - model.MaxWindowSide }

@@ -1,0 +1,183 @@
+// Package vote is stage 5: compositions vote for boxes by their place in them (Eq. 16 at every position).
+package vote
+
+import (
+	"image"
+
+	"seelatch/engine/internal/compose"
+	"seelatch/engine/internal/geom"
+	"seelatch/engine/internal/simd"
+	"seelatch/internal/model"
+)
+
+// Overhang is how many compositions a window may reach beyond the frame.
+var Overhang = 1
+var Margin = 0
+
+// Positions is the area in which a window's top left corner can lie. It is empty if the window is too large.
+func Positions(window *model.Window, grid image.Point) image.Rectangle {
+	return image.Rectangle{
+		Min: image.Pt(-Overhang, -Overhang),
+		Max: image.Pt(grid.X+Overhang-window.Width+1, grid.Y+Overhang-window.Height+1),
+	}
+}
+
+// Place is one window at one position of one level.
+type Place struct {
+	Level, Window int
+	At            image.Point
+}
+
+// Rect returns the compositions under a window whose top left corner is at a position.
+func Rect(window *model.Window, at image.Point) image.Rectangle {
+	return image.Rectangle{Min: at, Max: at.Add(image.Pt(window.Width, window.Height))}
+}
+
+// Box returns the part of the frame under a window.
+func Box(window *model.Window, at, grid image.Point) geom.Box {
+	return geom.FromRect(Rect(window, at).Inset(Margin).Intersect(image.Rectangle{Max: grid}), grid)
+}
+
+// Tried reports whether the window is scored on a level.
+func Tried(window *model.Window, level int, grid image.Point) bool {
+	return window.FirstLevel <= level && level <= window.LastLevel && !Positions(window, grid).Empty()
+}
+
+// sheet holds one category's votes and window scores on one level. All its planes have one layout,
+// with the overhang round the field, so that a window sum is a filter along a flat array.
+type sheet struct {
+	level         int
+	grid          image.Point
+	stride, plane int
+	votes         []float32 // a plane for each grid cell
+	scores        []float32 // a plane for each window, by its top left corner, without the bias
+	peaks         []Hit
+}
+
+func newSheet(level int, grid image.Point, windows int) sheet {
+	s := sheet{level: level, grid: grid, stride: wholeBlocks(grid.X) + 2*Overhang}
+	s.plane = simd.Pad(s.stride*(grid.Y+2*Overhang)) + simd.Lanes
+	s.votes, s.scores = make([]float32, model.GridCells*s.plane), make([]float32, windows*s.plane)
+	s.peaks = make([]Hit, 0, (grid.X+2*Overhang+1)*(grid.Y+2*Overhang+1)/4)
+	return s
+}
+
+func wholeBlocks(n int) int { return (n + simd.RowBlock - 1) &^ (simd.RowBlock - 1) }
+
+func (s *sheet) index(at image.Point) int { return (at.Y+Overhang)*s.stride + at.X + Overhang }
+
+// cast computes each composition's vote for each grid cell.
+func (s *sheet) cast(template *model.Template, field *compose.Field) {
+	for y := range s.grid.Y {
+		simd.Project(s.votes[s.index(image.Pt(0, y)):], s.plane,
+			field.Values[y*s.grid.X*field.Dims:], template.Weights, wholeBlocks(s.grid.X))
+	}
+	width, height := s.grid.X, s.grid.Y
+	for cell := range model.GridCells {
+		plane := s.votes[cell*s.plane:]
+		row := func(y int) []float32 { return plane[(y+Overhang)*s.stride:][:width+2*Overhang] }
+		for y := range height {
+			r := row(y)
+			for i := range Overhang {
+				r[i], r[Overhang+width+i] = r[Overhang], r[Overhang+width-1]
+			}
+		}
+		for i := range Overhang {
+			copy(row(-1-i), row(0))
+			copy(row(height+i), row(height-1))
+		}
+	}
+}
+
+// sum scores every window, first down the columns and then across. Windows of one height share the first step.
+func (s *sheet) sum(template *model.Template, scratch *Scratch) {
+	height := 0
+	for w := range template.Windows {
+		window := &template.Windows[w]
+		if !Tried(window, s.level, s.grid) {
+			continue
+		}
+		length := simd.Pad(Positions(window, s.grid).Dy() * s.stride)
+		if window.Height != height {
+			height = window.Height
+			taps := scratch.taps(height, model.GridSide*s.plane, s.stride)
+			for column := range model.GridSide {
+				simd.Mix(scratch.columns[column*s.plane:][:length], s.votes[column*s.plane:], taps)
+			}
+		}
+		simd.Mix(s.scores[w*s.plane:][:length], scratch.columns, scratch.taps(window.Width, s.plane, 1))
+	}
+}
+
+// findPeaks lists the centres at which the best window beats the best windows of all neighbouring centres.
+func (s *sheet) findPeaks(template *model.Template, scratch *Scratch) {
+	best, which := scratch.best[:s.plane+2*s.stride], scratch.which[:s.plane+2*s.stride]
+	for i := range best {
+		best[i] = noScore
+	}
+	for w := range template.Windows {
+		window := &template.Windows[w]
+		if !Tried(window, s.level, s.grid) {
+			continue
+		}
+		size, centre, bias := Positions(window, s.grid).Size(), window.Height/2*s.stride+window.Width/2, window.Bias
+		for y := range size.Y {
+			scores := s.scores[w*s.plane+y*s.stride:][:size.X]
+			top, winner := best[y*s.stride+centre:][:len(scores)], which[y*s.stride+centre:][:len(scores)]
+			for x, score := range scores {
+				if score+bias > top[x] {
+					top[x], winner[x] = score+bias, uint8(w)
+				}
+			}
+		}
+	}
+	s.peaks = s.peaks[:0]
+	for i := s.stride + 1; i < s.plane; i++ {
+		score := best[i]
+		if score <= best[i-1] || score < best[i+1] {
+			continue
+		}
+		above, below := (*[3]float32)(best[i-s.stride-1:]), (*[3]float32)(best[i+s.stride-1:])
+		if score > max(above[0], above[1], above[2]) && score >= max(below[0], below[1], below[2]) {
+			window := &template.Windows[which[i]]
+			at := image.Pt(i%s.stride-window.Width/2-Overhang, i/s.stride-window.Height/2-Overhang)
+			s.peaks = append(s.peaks, Hit{Place{s.level, int(which[i]), at}, Box(window, at, s.grid), score})
+		}
+	}
+}
+
+const noScore = -1e30
+
+// Scratch is one goroutine's working space.
+type Scratch struct {
+	axes    [model.MaxWindowSide + 1]compose.Axis
+	placed  []simd.Tap
+	columns []float32
+	best    []float32
+	which   []uint8
+}
+
+// NewScratch allocates for levels up to the given grid.
+func NewScratch(grid image.Point) *Scratch {
+	layout := newSheet(0, grid, 0)
+	room := layout.plane + 2*layout.stride
+	s := &Scratch{
+		placed:  make([]simd.Tap, 0, 2*model.MaxWindowSide),
+		columns: make([]float32, model.GridSide*layout.plane+model.MaxWindowSide),
+		best:    make([]float32, room), which: make([]uint8, room),
+	}
+	for length := model.MinWindowSide; length <= model.MaxWindowSide; length++ {
+		s.axes[length] = compose.NewAxis(length)
+	}
+	return s
+}
+
+func (s *Scratch) taps(length, cellStride, step int) []simd.Tap {
+	placed := s.placed[:0]
+	for cell, taps := range s.axes[length] {
+		for _, tap := range taps {
+			placed = append(placed, simd.Tap{Offset: int32(cell*cellStride) + tap.Offset*int32(step), Weight: tap.Weight})
+		}
+	}
+	return placed
+}

@@ -1,0 +1,161 @@
+// Package learn turns labelled photos into a pack.
+package learn
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"math/rand/v2"
+	"runtime"
+	"sync"
+
+	"seelatch/engine/internal/codebook"
+	"seelatch/engine/internal/crew"
+	"seelatch/engine/internal/fit"
+	"seelatch/engine/internal/pipeline"
+	"seelatch/internal/model"
+	"seelatch/modelpack"
+)
+
+const defaultSize = 320
+
+// Train learns every category that the photos show, on all cores.
+func Train(ctx context.Context, photos []Photo, opt Options) (*modelpack.Pack, Summary, error) {
+	t, err := newTrainer(photos, opt)
+	if err != nil {
+		return nil, Summary{}, err
+	}
+	if err := t.run(ctx, photos); err != nil {
+		return nil, Summary{}, err
+	}
+	// Through its bytes, so that the pack gives the same results before and after it is saved.
+	var stored bytes.Buffer
+	exact := modelpack.Pack(model.Seal(t.model))
+	if _, err := exact.WriteTo(&stored); err != nil {
+		return nil, Summary{}, err
+	}
+	pack, err := modelpack.Read(&stored)
+	if err != nil {
+		return nil, Summary{}, fmt.Errorf("training made a pack that cannot be used: %w", err)
+	}
+	return pack, t.summary(), nil
+}
+
+// trainer holds what the steps of training hand on to each other.
+type trainer struct {
+	opt      Options
+	workers  *crew.Crew
+	examples []example
+	model    *model.Model
+	heldOut  [folds][]model.Category // the categories as learned without each fold
+	sources  []string                // of each category's boxes
+	cache    *codebook.Cache
+	whitener *fit.Whitener
+	eyes     []eye // one for each worker
+	evidence []pipeline.Evidence
+}
+
+// eye is one worker's pipeline.
+type eye struct {
+	*pipeline.Extractor
+	*pipeline.Locator
+}
+
+func newTrainer(photos []Photo, opt Options) (*trainer, error) {
+	if opt.Size == 0 {
+		opt.Size = defaultSize
+	}
+	if opt.Size < model.MinSize || opt.Size > model.MaxSize {
+		return nil, fmt.Errorf("the working size must be from %d to %d pixels, not %d", model.MinSize, model.MaxSize, opt.Size)
+	}
+	t := &trainer{opt: opt, workers: crew.New(runtime.GOMAXPROCS(0)), model: &model.Model{Size: opt.Size, Search: defaultSearch}}
+	names, err := categoryNames(photos)
+	if err != nil {
+		return nil, err
+	}
+	for _, name := range names {
+		t.model.Categories = append(t.model.Categories, model.Category{Name: name})
+		t.sources = append(t.sources, "given")
+	}
+	for fold := range t.heldOut {
+		t.heldOut[fold] = make([]model.Category, len(names))
+	}
+	return t, nil
+}
+
+var defaultSearch = model.Search{Voted: 10, Boxes: 32, Overlap: 0.3, Inside: 0.7, Softness: 0.4}
+
+func (t *trainer) run(ctx context.Context, photos []Photo) error {
+	if err := t.load(ctx, photos); err != nil {
+		return err
+	}
+	assignFolds(t.examples)
+	for _, step := range []func(context.Context) error{
+		t.learnCodebook, t.learnWhitener, t.findBoxes, t.chooseWindows, t.learnContext, t.learnTemplates, t.calibrate,
+	} {
+		if err := step(ctx); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// openEyes gives each worker a pipeline for the model as it now stands.
+func (t *trainer) openEyes() {
+	t.eyes = nil
+	for range t.workers.Size() {
+		extractor := pipeline.NewExtractor(t.model, t.cache, crew.New(1))
+		t.eyes = append(t.eyes, eye{extractor, pipeline.NewLocator(extractor)})
+	}
+}
+
+// stream names a use of random numbers.
+type stream uint64
+
+const (
+	partStream stream = iota
+	wordStream
+	whitenStream
+	findStream
+	contextStream
+	variantStream
+	miningStream
+	fitStream
+)
+
+// random gives each task its own numbers, so that the pack does not depend on which worker ran it.
+func (t *trainer) random(use stream, task ...int) *rand.Rand {
+	key := uint64(use)
+	for _, n := range task {
+		key = key*1_000_003 + uint64(n)
+	}
+	return rand.New(rand.NewPCG(t.opt.Seed, key))
+}
+
+// progress counts the tasks of one step.
+type progress struct {
+	sync.Mutex
+	report      func(step string, done, total int)
+	step        string
+	done, total int
+}
+
+func (t *trainer) begin(step string, total int) *progress {
+	return &progress{report: t.opt.Progress, step: step, total: total}
+}
+
+// each runs tasks on all cores, until the context ends.
+func (t *trainer) each(ctx context.Context, p *progress, count int, task func(worker, index int)) error {
+	t.workers.Run(count, func(worker, index int) {
+		if ctx.Err() != nil {
+			return
+		}
+		task(worker, index)
+		p.Lock()
+		defer p.Unlock()
+		if p.done++; p.report != nil {
+			p.report(p.step, p.done, p.total)
+		}
+	})
+	return ctx.Err()
+}

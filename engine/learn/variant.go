@@ -1,0 +1,122 @@
+package learn
+
+import (
+	"image"
+	"math"
+	"math/rand/v2"
+
+	"seelatch/engine/internal/geom"
+	"seelatch/engine/internal/pyramid"
+)
+
+// variant is a photo as it might also have come out. The zero value is the photo itself.
+type variant struct {
+	mirrored bool
+	stops    float64    // of exposure
+	turn     float64    // radians, about the centre
+	zoom     float64    // octaves
+	shift    [2]float64 // pixels
+}
+
+var (
+	mostStops = 0.6
+	mostTurn  = 0.1
+	mostZoom  = 0.15
+	mostShift = 8.0
+)
+
+// nthVariant is the photo, then its mirror image, and after those also lit and framed a little differently.
+func nthVariant(n int, r *rand.Rand) variant {
+	v := variant{mirrored: n%2 == 1}
+	if n >= 2 {
+		draw := func(most float64) float64 { return most * (2*r.Float64() - 1) }
+		v.stops, v.turn, v.zoom, v.shift = draw(mostStops), draw(mostTurn), draw(mostZoom), [2]float64{draw(mostShift), draw(mostShift)}
+	}
+	return v
+}
+
+// affine maps x, y to (a[0]·x + a[1]·y + a[2], a[3]·x + a[4]·y + a[5]).
+type affine [6]float64
+
+func (a affine) apply(x, y float64) (float64, float64) {
+	return a[0]*x + a[1]*y + a[2], a[3]*x + a[4]*y + a[5]
+}
+
+func (a affine) inverse() affine {
+	det := a[0]*a[4] - a[1]*a[3]
+	inverse := affine{a[4] / det, -a[1] / det, 0, -a[3] / det, a[0] / det, 0}
+	inverse[2], inverse[5] = inverse.apply(-a[2], -a[5])
+	return inverse
+}
+
+// forward maps the photo's pixels to the variant's.
+func (v variant) forward(size image.Point) affine {
+	sin, cos := math.Sincos(v.turn)
+	scale := math.Exp2(v.zoom)
+	a := affine{scale * cos, -scale * sin, 0, scale * sin, scale * cos, 0}
+	if v.mirrored {
+		a[0], a[3] = -a[0], -a[3]
+	}
+	w, h := float64(size.X), float64(size.Y)
+	x, y := a.apply(w/2, h/2)
+	a[2], a[5] = w/2+v.shift[0]-x, h/2+v.shift[1]-y
+	return a
+}
+
+// of returns the variant of an example.
+func (v variant) of(e *example) *example {
+	if v == (variant{}) {
+		return e
+	}
+	size := e.picture.Rect.Size()
+	forward := v.forward(size)
+	out := &example{picture: image.NewYCbCr(e.picture.Rect, e.picture.SubsampleRatio), labels: e.labels, fold: e.fold}
+	dst := pyramid.Planes(out.picture)
+	for c, src := range pyramid.Planes(e.picture) {
+		back, zero := forward.inverse(), 0.0
+		if c > 0 {
+			back[2], back[5], zero = back[2]/2, back[5]/2, 128
+		}
+		var tone [256]byte
+		for i := range tone {
+			tone[i] = byte(min(max(zero+(float64(i)-zero)*math.Exp2(v.stops)+0.5, 0), 255))
+		}
+		warp(dst[c], src, back, &tone)
+	}
+	for _, m := range e.marks {
+		moved := moveBox(m.box, forward, size)
+		m.box = moved.Intersect(geom.Whole)
+		m.difficult = m.difficult || m.box.Area() < 0.7*moved.Area()
+		out.marks = append(out.marks, m)
+	}
+	return out
+}
+
+// moveBox follows the ellipse in a box, since the corners would make it grow with every turn.
+func moveBox(box geom.Box, a affine, size image.Point) geom.Box {
+	w, h := float64(size.X), float64(size.Y)
+	x, y := a.apply(float64(box.Left+box.Right)/2*w, float64(box.Top+box.Bottom)/2*h)
+	rx, ry := float64(box.Width())/2*w, float64(box.Height())/2*h
+	rx, ry = math.Hypot(a[0]*rx, a[1]*ry), math.Hypot(a[3]*rx, a[4]*ry)
+	return geom.Box{Left: float32((x - rx) / w), Top: float32((y - ry) / h), Right: float32((x + rx) / w), Bottom: float32((y + ry) / h)}
+}
+
+// warp samples src bilinearly, in 16-bit fixed point, and repeats its edge.
+func warp(dst, src pyramid.Plane, back affine, tone *[256]byte) {
+	const one = 1 << 16
+	lastX, lastY := (src.Size.X-1)*one-1, (src.Size.Y-1)*one-1
+	stepX, stepY := int(math.Round(back[0]*one)), int(math.Round(back[3]*one))
+	for y := range dst.Size.Y {
+		fromX, fromY := back.apply(0.5, float64(y)+0.5)
+		u, v := int(math.Round((fromX-0.5)*one)), int(math.Round((fromY-0.5)*one))
+		row := dst.Row(y)
+		for x := range row {
+			atX, atY := min(max(u, 0), lastX), min(max(v, 0), lastY)
+			at, fx, fy := atY>>16*src.Stride+atX>>16, atX>>8&255, atY>>8&255
+			above, below := (*[2]byte)(src.Pix[at:]), (*[2]byte)(src.Pix[at+src.Stride:])
+			upper, lower := int(above[0])*(256-fx)+int(above[1])*fx, int(below[0])*(256-fx)+int(below[1])*fx
+			row[x] = tone[byte((upper*(256-fy)+lower*fy+one/2)>>16)]
+			u, v = u+stepX, v+stepY
+		}
+	}
+}

@@ -1,0 +1,109 @@
+// Package model holds what training learns and detection needs: every parameter that a result depends on.
+package model
+
+// The sizes that a pack's format fixes.
+const (
+	Bins           = 8 // in one block of a descriptor
+	Blocks         = 5 // four subpatches of edges, then colour
+	DescriptorSize = Blocks * Bins
+	Prototypes     = 32 // that a block is quantised to
+	ShareLevels    = 3  // that a subpatch's share of the edge energy is quantised to
+	GridSide       = 4  // of the soft grid over a box
+	GridCells      = GridSide * GridSide
+	ContextBags    = GridCells + 4 + 1 // the frame at 4×4, 2×2 and 1×1
+)
+
+// Model is a trained detector.
+type Model struct {
+	Size       int // the long side of the finest pyramid level, in pixels
+	FirstLevel int // the finest level that is described
+	Parts      Parts
+	Codebook   Codebook
+	Search     Search
+	Categories []Category
+}
+
+// Dims is the length of a composition: a value for each word, then a descriptor.
+func (m *Model) Dims() int { return len(m.Codebook.Words) + DescriptorSize }
+
+// Descriptor is one atomic part (Eq. 1).
+type Descriptor [DescriptorSize]float32
+
+// Parts says how a patch is described and quantised.
+type Parts struct {
+	EdgeFloor    float32 // added to a patch's edge energy, so that noise on a flat patch stays small
+	ColourWeight float32 // of the colour block against the edge blocks
+	ColourGain   float32 // of hues against dark and light
+	Shapes       [Prototypes][Bins]float32
+	Colours      [Prototypes][Bins]float32
+	Shares       [ShareLevels]float32 // lengths of an edge block, ascending
+}
+
+// Codebook is the words that all categories share (Eq. 2).
+type Codebook struct {
+	Temperature float32
+	Words       []Descriptor
+}
+
+// Search says how scored windows become boxes.
+type Search struct {
+	Voted    int     // context picks at most this many categories to vote on
+	Boxes    int     // the most that one category yields in a frame
+	Overlap  float32 // intersection over union at which the weaker of two boxes is dropped
+	Inside   float32 // likewise, as a share of the smaller box
+	Softness float32 // the fall in score over which a neighbour's pull on a box fades to nothing
+}
+
+// Category is one thing to find.
+type Category struct {
+	Name      string
+	Context   Linear // over ContextBags × Dims values
+	Template  Template
+	InBox     Calibration // that a box holds the category
+	InFrame   Calibration // that the frame does, from its best box
+	Threshold float32
+}
+
+// Linear is the score Weights·x + Bias.
+type Linear struct {
+	Weights []float32
+	Bias    float32
+}
+
+// Template weighs compositions by their place in a box (Eq. 16).
+type Template struct {
+	Weights []float32 // Dims × GridCells
+	Windows []Window
+}
+
+// Window is a box shape, in compositions, and the pyramid levels that it is tried on.
+type Window struct {
+	Width, Height         int
+	FirstLevel, LastLevel int
+	Bias                  float32
+}
+
+// Terms are the scores that speak for a box.
+type Terms [TermCount]float32
+
+// The places in Terms.
+const (
+	Vote = iota
+	Context
+	TermCount
+)
+
+// Calibration turns terms into the log odds Weights·terms + Bias.
+type Calibration struct {
+	Weights Terms
+	Bias    float32
+}
+
+// LogOdds applies the calibration.
+func (c *Calibration) LogOdds(terms Terms) float64 {
+	sum := float64(c.Bias)
+	for i, w := range c.Weights {
+		sum += float64(w) * float64(terms[i])
+	}
+	return sum
+}

@@ -1,0 +1,97 @@
+package model
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// largest bounds every weight, so that no sum in the engine overflows.
+const largest = 1e6
+
+// Validate returns the first reason why the engine could not run the model.
+func (m *Model) Validate() error {
+	words, s := len(m.Codebook.Words), m.Search
+	switch {
+	case m.Size < MinSize || m.Size > MaxSize:
+		return fmt.Errorf("the working size %d is not between %d and %d", m.Size, MinSize, MaxSize)
+	case m.FirstLevel < 0 || m.FirstLevel > CoarsestFirstLevel(m.Size):
+		return fmt.Errorf("level %d cannot be the first", m.FirstLevel)
+	case words == 0 || words > MaxWords || words%WordBlock != 0:
+		return fmt.Errorf("a codebook cannot have %d words", words)
+	case !within(1e-6, largest, m.Codebook.Temperature) ||
+		slices.ContainsFunc(m.Codebook.Words, func(w Descriptor) bool { return !within(0, 100, w[:]...) }):
+		return errors.New("the codebook has a value out of range")
+	case !m.Parts.valid():
+		return errors.New("the part settings have a value out of range")
+	case s.Voted < 1 || s.Voted > MaxVoted || s.Boxes < 1 || s.Boxes > MaxBoxes || !within(0, 1, s.Overlap, s.Inside) || !within(0, largest, s.Softness):
+		return errors.New("the search settings have a value out of range")
+	case len(m.Categories) == 0 || len(m.Categories) > MaxCategories:
+		return fmt.Errorf("there are %d categories, not between 1 and %d", len(m.Categories), MaxCategories)
+	}
+	for i := range m.Categories {
+		c := &m.Categories[i]
+		if err := CheckName(c.Name); err != nil {
+			return err
+		}
+		if slices.ContainsFunc(m.Categories[:i], func(other Category) bool { return other.Name == c.Name }) {
+			return fmt.Errorf("the category %q appears twice", c.Name)
+		}
+		if !c.valid(m) {
+			return fmt.Errorf("the category %q has a value out of range", c.Name)
+		}
+	}
+	return nil
+}
+
+// CoarsestFirstLevel is the last level that is still MinSize long, and so exists for every frame.
+func CoarsestFirstLevel(size int) int {
+	level := 0
+	for area := size * size / 2; area >= MinSize*MinSize; area /= 2 {
+		level++
+	}
+	return level
+}
+
+// CheckName says why a category cannot have this name.
+func CheckName(name string) error {
+	if name == "" || len(name) > MaxNameBytes || !utf8.ValidString(name) || strings.ContainsFunc(name, unicode.IsControl) {
+		return fmt.Errorf("the category name %.80q must be 1 to %d bytes of UTF-8 with no control characters", name, MaxNameBytes)
+	}
+	return nil
+}
+
+func (p *Parts) valid() bool {
+	for i := range Prototypes {
+		if !within(0, 1.01, p.Shapes[i][:]...) || !within(0, 1.01, p.Colours[i][:]...) {
+			return false
+		}
+	}
+	return within(0.1, largest, p.EdgeFloor) && within(0, 100, p.ColourWeight, p.ColourGain) &&
+		within(0, 1, p.Shares[:]...) && slices.IsSorted(p.Shares[:])
+}
+
+func (c *Category) valid(m *Model) bool {
+	windows := c.Template.Windows
+	for _, w := range windows {
+		if min(w.Width, w.Height) < MinWindowSide || max(w.Width, w.Height) > MaxWindowSide ||
+			w.FirstLevel < m.FirstLevel || w.LastLevel < w.FirstLevel || w.LastLevel > MaxLevel || !bounded(w.Bias) {
+			return false
+		}
+	}
+	return len(windows) > 0 && len(windows) <= MaxWindows &&
+		len(c.Template.Weights) == GridCells*m.Dims() && bounded(c.Template.Weights...) &&
+		len(c.Context.Weights) == ContextBags*m.Dims() && bounded(c.Context.Weights...) &&
+		bounded(c.InBox.Weights[:]...) && bounded(c.InFrame.Weights[:]...) &&
+		bounded(c.Context.Bias, c.InBox.Bias, c.InFrame.Bias) && within(0, 1, c.Threshold)
+}
+
+func bounded(values ...float32) bool { return within(-largest, largest, values...) }
+
+// within is false for NaN.
+func within(low, high float32, values ...float32) bool {
+	return !slices.ContainsFunc(values, func(v float32) bool { return !(v >= low && v <= high) })
+}

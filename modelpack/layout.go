@@ -1,0 +1,51 @@
+package modelpack
+
+import "seelatch/internal/model"
+
+// layout is the order of a pack's values. docs/pack-format.md follows it.
+func layout(c *codec, m *model.Model) {
+	c.section("SRCH", func(c *codec) {
+		s := &m.Search
+		c.ints(&m.Size, &m.FirstLevel, &s.Voted, &s.Boxes)
+		c.floats(&s.Overlap, &s.Inside, &s.Softness)
+	})
+	c.section("PART", func(c *codec) {
+		p := &m.Parts
+		c.floats(&p.EdgeFloor, &p.ColourWeight, &p.ColourGain)
+		c.halves(p.Shares[:])
+		for i := range model.Prototypes {
+			c.halves(p.Shapes[i][:])
+			c.halves(p.Colours[i][:])
+		}
+	})
+	c.section("WORD", func(c *codec) {
+		c.floats(&m.Codebook.Temperature)
+		for i := range counted(c, &m.Codebook.Words, 2*model.DescriptorSize) {
+			c.halves(m.Codebook.Words[i][:])
+		}
+	})
+	c.section("CATS", func(c *codec) {
+		for i := range counted(c, &m.Categories, 2*model.GridCells*model.DescriptorSize) {
+			categoryLayout(c, &m.Categories[i])
+		}
+	})
+}
+
+func categoryLayout(c *codec, category *model.Category) {
+	c.text(&category.Name)
+	c.floats(&category.Threshold)
+	for _, calibration := range []*model.Calibration{&category.InBox, &category.InFrame} {
+		for i := range calibration.Weights {
+			c.floats(&calibration.Weights[i])
+		}
+		c.floats(&calibration.Bias)
+	}
+	c.weights(&category.Context.Weights)
+	c.floats(&category.Context.Bias)
+	c.weights(&category.Template.Weights)
+	for i := range counted(c, &category.Template.Windows, 20) {
+		w := &category.Template.Windows[i]
+		c.ints(&w.Width, &w.Height, &w.FirstLevel, &w.LastLevel)
+		c.floats(&w.Bias)
+	}
+}

@@ -1,0 +1,90 @@
+// Package modelpack reads and writes packs: the one file that holds all that Seelatch has learned.
+// docs/pack-format.md describes the bytes.
+package modelpack
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"seelatch/internal/model"
+)
+
+// Pack is a trained detector. It never changes, so goroutines may share it.
+type Pack model.Sealed
+
+// MaxBytes is the size of the largest pack that is read.
+const MaxBytes = 64 << 20
+
+func (p *Pack) model() *model.Model { return model.Sealed(*p).Open() }
+
+// Load reads and validates the pack in a file.
+func Load(path string) (*Pack, error) {
+	file, err := os.Open(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("pack %s: %w; check the path, or make one with `seelatch train`", path, fs.ErrNotExist)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("pack %s: %w", path, cause(err))
+	}
+	defer func() { _ = file.Close() }()
+	pack, err := Read(file)
+	if err != nil {
+		return nil, fmt.Errorf("pack %s: %w", path, cause(err))
+	}
+	return pack, nil
+}
+
+// Read reads and validates a pack.
+func Read(r io.Reader) (*Pack, error) {
+	m, err := decode(r)
+	if err != nil {
+		return nil, err
+	}
+	pack := Pack(model.Seal(m))
+	return &pack, nil
+}
+
+// WriteTo writes the pack's bytes.
+func (p *Pack) WriteTo(w io.Writer) (int64, error) {
+	n, err := w.Write(encode(p.model()))
+	return int64(n), err
+}
+
+// Save writes the pack to a file. Whatever fails, the file is either as it was or the whole new pack.
+func (p *Pack) Save(path string) error {
+	if err := p.replace(path); err != nil {
+		return fmt.Errorf("cannot write the pack %s: %w", path, cause(err))
+	}
+	return nil
+}
+
+func (p *Pack) replace(path string) error {
+	file, err := os.CreateTemp(filepath.Dir(path), ".pack-*")
+	if err != nil {
+		return err
+	}
+	defer func() { _ = os.Remove(file.Name()) }()
+	_, err = p.WriteTo(file)
+	// The daemon runs as another user, who must be able to read it.
+	for _, err := range []error{err, file.Chmod(0o644), file.Sync(), file.Close()} {
+		if err != nil {
+			return err
+		}
+	}
+	return os.Rename(file.Name(), path)
+}
+
+// cause drops the system call and path from an error, since the caller names the pack.
+func cause(err error) error {
+	if e, ok := errors.AsType[*fs.PathError](err); ok {
+		return e.Err
+	}
+	if e, ok := errors.AsType[*os.LinkError](err); ok {
+		return e.Err
+	}
+	return err
+}
