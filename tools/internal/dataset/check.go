@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"seelatch/internal/model"
 	"seelatch/tools/internal/photo"
 )
 
@@ -37,8 +38,8 @@ func (r *reader) checkBefore(entries []*entry, places layout) error {
 		}
 	}
 	switch {
-	case len(shown) > MaxCategories:
-		return fmt.Errorf("%s has %d categories, and the limit is %d: teach several packs", r.dir, len(shown), MaxCategories)
+	case len(shown) > model.MaxCategories:
+		return fmt.Errorf("%s has %d categories, and the limit is %d: teach several packs", r.dir, len(shown), model.MaxCategories)
 	case len(entries) == 0, len(shown) == 0 && !r.Testing:
 		return fmt.Errorf("%s has no category folders and no labels: %s", r.dir, r.layoutAdvice())
 	}

@@ -6,17 +6,14 @@ import (
 	"fmt"
 	"os"
 	"slices"
+	"strings"
 
 	"seelatch/engine/learn"
 	"seelatch/tools/internal/label"
 	"seelatch/tools/internal/photo"
 )
 
-// Limits of one set.
-const (
-	MaxPhotos     = 100_000
-	MaxCategories = 256
-)
+const maxPhotos = 100_000
 
 // Options say how to read a folder. The zero value reads it for teaching.
 type Options struct {
@@ -89,8 +86,8 @@ func (r *reader) read(ctx context.Context) (err error) {
 	r.set.Skipped = r.tree.Unreadable
 	if n := len(r.tree.Photos); n == 0 {
 		return fmt.Errorf("%s holds no photos: %s", r.dir, r.layoutAdvice())
-	} else if n > MaxPhotos {
-		return fmt.Errorf("%s holds %d photos, and the limit is %d: take some out", r.dir, n, MaxPhotos)
+	} else if n > maxPhotos {
+		return fmt.Errorf("%s holds %d photos, and the limit is %d: take some out", r.dir, n, maxPhotos)
 	}
 	places := newLayout(r.tree)
 	entries := places.entries()
@@ -124,10 +121,7 @@ func (r *reader) warn(fault string, files []string, advice string) {
 	if len(files) == 0 {
 		return
 	}
-	list := files[0]
-	for _, file := range files[1:min(len(files), named)] {
-		list += ", " + file
-	}
+	list := strings.Join(files[:min(len(files), named)], ", ")
 	if len(files) > named {
 		list += fmt.Sprintf(" and %d more", len(files)-named)
 	}

@@ -14,6 +14,7 @@ import (
 	"testing"
 
 	"seelatch/capture"
+	"seelatch/internal/model"
 )
 
 // files gives the content of each path. A photo's content is a word, and the same word makes the same picture.
@@ -99,7 +100,7 @@ func TestFolders(t *testing.T) {
 	}{
 		"bursts stay in order": {files{"cat/10.png": "a", "cat/2.PNG": "b", "cat/night/1.png": "c", "Background/3.png": "d"}, "3= 2=cat 10=cat 1=cat"},
 		"the same by content":  {files{"cat/1.png": "a", "dog/9.jpg": "a", "dog/1.png": "b", "dog/copy.png": "b"}, "1=cat+dog 1=dog"},
-		"either Unicode form":  {files{"e\u0301crou M8/1.png": "a", "e\u0301crou M8/1.xml": voc("Écrou M8"), "background/2.png": "b"}, "2= 1=écrou M8@écrou M8(20,10)-(100,50)"},
+		"either Unicode form":  {files{"e\u0301crou M8/1.png": "a", "e\u0301crou M8/1.xml": voc("Écrou\u00a0M8"), "background/2.png": "b"}, "2= 1=écrou M8@écrou M8(20,10)-(100,50)"},
 		"a folder and a box":   {files{"dog/1.png": "a", "dog/1.XML": voc("cat"), "dog/2.png": "b"}, "1=cat+dog@cat(20,10)-(100,50) 2=dog"},
 		"out of an archive":    {files{"x/cat/1.png": "a", "x/background/2.png": "b", "__MACOSX/x/cat/._1.png": "c"}, "2= 1=cat"},
 		"a model railway":      {files{"train/1.png": "a", "background/2.png": "b"}, "2= 1=train"},
@@ -192,7 +193,7 @@ func TestWarningsAndSkippedPhotos(t *testing.T) {
 
 func TestFaultsAreNamed(t *testing.T) {
 	crowd := files{}
-	for i := range MaxCategories + 1 {
+	for i := range model.MaxCategories + 1 {
 		crowd[fmt.Sprint(i, "/1.png")] = raw
 	}
 	for want, f := range map[string]files{
@@ -207,7 +208,7 @@ func TestFaultsAreNamed(t *testing.T) {
 		"1.txt: line 1: class 1 is not among":    {"1.png": "a", "1.txt": yoloDog, "classes.txt": "cat"},
 		"could be a/1.png or b/1.png":            {"a/1.png": "a", "b/1.png": "b", "x.json": coco("cat", "1.png", "2.png")},
 		"1.xml is larger than the limit of 8 MB": {"1.png": "a", "1.xml": strings.Repeat(" ", maxLabelBytes+1)},
-		"257 categories, and the limit is 256":   crowd,
+		"1001 categories, and the limit is 1000": crowd,
 	} {
 		if _, err := Read(t.Context(), f.write(t), Options{}); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)

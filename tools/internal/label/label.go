@@ -16,10 +16,8 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"seelatch/engine/learn"
+	"seelatch/internal/model"
 )
-
-// MaxNameBytes is the longest name that a category may have.
-const MaxNameBytes = 100
 
 // ErrOtherFormat means that a file is sound, but is not labels of the format that was asked for.
 var ErrOtherFormat = errors.New("not labels of this format")
@@ -91,12 +89,12 @@ func upright(x, y float64, orientation int) (float64, float64) {
 
 // Name tidies the name of a category, or says why it cannot be one.
 func Name(raw string) (string, error) {
-	name := norm.NFC.String(strings.TrimSpace(raw))
+	name := norm.NFC.String(strings.TrimSpace(strings.ReplaceAll(raw, "\u00a0", " "))) // nobody types a no-break space in --pin
 	switch {
 	case name == "":
 		return "", errors.New("a category has no name")
-	case len(name) > MaxNameBytes:
-		return "", fmt.Errorf("the name %.30q… is longer than the limit of %d bytes", name, MaxNameBytes)
+	case len(name) > model.MaxNameBytes:
+		return "", fmt.Errorf("the name %.30q… is longer than the limit of %d bytes", name, model.MaxNameBytes)
 	case strings.ContainsRune(name, utf8.RuneError):
 		return "", fmt.Errorf("the name %q is not UTF-8: save it as UTF-8", name)
 	case strings.ContainsFunc(name, unicode.IsControl):

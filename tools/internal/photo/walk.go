@@ -139,7 +139,7 @@ func isClutter(name string) bool {
 
 // Fold gives the same text for names that differ only in case or Unicode form.
 func Fold(name string) string {
-	return strings.ToLower(norm.NFC.String(name))
+	return strings.ToLower(norm.NFKC.String(name))
 }
 
 // CompareNames orders names as people count, so that 2.jpg comes before 10.jpg.
