@@ -1,0 +1,114 @@
+package tools
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"seelatch/engine"
+	"seelatch/engine/learn"
+	"seelatch/modelpack"
+	"seelatch/tools/internal/dataset"
+	"seelatch/tools/internal/eval"
+)
+
+type evalCommand struct {
+	Pack string `arg:"" help:"A pack that train wrote."`
+	Dir  string `arg:"" help:"Labelled photos, laid out as for train. Of a split set, the test part is used."`
+	JSON bool   `help:"Print one JSON object."`
+}
+
+func (evalCommand) Help() string {
+	return `Examples:
+
+	seelatch eval cat.pack photos-of-another-day
+	seelatch eval parts.pack export --json`
+}
+
+func (c evalCommand) Run(ctx context.Context, out console) error {
+	pack, err := modelpack.Load(c.Pack)
+	if err != nil {
+		return err
+	}
+	known := pack.Info().Categories
+	set, err := readSet(ctx, out, c.Dir, dataset.Options{Testing: true, Spellings: known})
+	if err != nil {
+		return err
+	}
+	for _, skipped := range set.Skipped {
+		out.complain(skipped)
+	}
+	unknown := slices.DeleteFunc(slices.Clone(set.Categories), func(name string) bool { return slices.Contains(known, name) })
+	if len(unknown) > 0 && len(unknown) == len(set.Categories) {
+		return fmt.Errorf("%s shows %s, but %s knows %s: name the folders as they were named for training", c.Dir, someOf(unknown), c.Pack, someOf(known))
+	} else if len(unknown) > 0 {
+		out.warn(fmt.Sprintf("The pack does not know %s. Those photos count as showing something else.", someOf(unknown)))
+	}
+	results, err := detectAll(ctx, out, pack, set.Photos)
+	if err != nil {
+		return err
+	}
+	report := eval.Score(known, set.Photos, results)
+	if c.JSON {
+		err = out.printJSON(report)
+	} else {
+		err = printReport(out, report, set)
+	}
+	if err == nil && len(set.Skipped) > 0 {
+		return errReported
+	}
+	return err
+}
+
+func detectAll(ctx context.Context, out console, pack *modelpack.Pack, photos []learn.Photo) ([]engine.Result, error) {
+	bar := newProgress(out.stderr)
+	defer bar.clear()
+	results := make([]engine.Result, len(photos))
+	return results, inOrder(ctx, pack, len(photos), func(detector *engine.Detector, i int) error {
+		picture, err := photos[i].Load()
+		if err == nil {
+			r := detector.Detect(picture)
+			results[i] = engine.Result{Scores: slices.Clone(r.Scores), Detections: slices.Clone(r.Detections), Candidates: slices.Clone(r.Candidates)}
+		}
+		return err
+	}, func(i int, err error) error {
+		bar.show("Detecting", i+1, len(photos))
+		return err
+	})
+}
+
+func printReport(out console, report eval.Report, set dataset.Set) error {
+	fmt.Fprintf(out.stdout, "On %s%s:\n\n", counted(report.Photos, "photo", "photos"), ofPart(set))
+	rows := [][]string{{"Category", "Found in", "False alarms in", "Top-1", "AUC", "AP"}}
+	for _, c := range report.Categories {
+		rows = append(rows, []string{c.Name, outOf(c.Found, c.Photos), outOf(c.FalseAlarms, c.Others), figure(c.Top1), figure(c.AUC), figure(c.AP)})
+	}
+	if len(report.Categories) > 1 {
+		rows = append(rows, []string{"Mean", "", "", figure(report.Top1), figure(report.AUC), figure(report.AP)})
+	}
+	if err := printTable(out.stdout, rows); err != nil {
+		return err
+	}
+	_, err := fmt.Fprint(out.stdout, `
+Top-1: how often the right category scores highest, in percent.
+AUC: how often a photo with it outscores one without. 50 is chance.
+AP: how well boxes are ranked and placed. It needs labelled boxes.
+`)
+	return err
+}
+
+func figure(percent *float64) string {
+	if percent == nil {
+		return "-"
+	}
+	return fmt.Sprintf("%.1f", *percent)
+}
+
+func someOf(names []string) string {
+	const most = 5
+	if len(names) > most {
+		return fmt.Sprintf("%s and %d more", strings.Join(names[:most], ", "), len(names)-most)
+	}
+	return strings.Join(names, ", ")
+}

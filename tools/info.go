@@ -1,0 +1,45 @@
+package tools
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+
+	"seelatch/modelpack"
+)
+
+type infoCommand struct {
+	Pack string `arg:"" help:"A pack that train wrote."`
+	JSON bool   `help:"Print one JSON object."`
+}
+
+func (infoCommand) Help() string {
+	return `Examples:
+
+	seelatch info cat.pack
+	seelatch info cat.pack --json`
+}
+
+func (c infoCommand) Run(out console) error {
+	pack, err := modelpack.Load(c.Pack)
+	if err != nil {
+		return err
+	}
+	info := pack.Info()
+	if c.JSON {
+		return out.printJSON(info)
+	}
+	rows := [][]string{
+		{"Format", strconv.Itoa(info.Format)},
+		{"Working size", fmt.Sprintf("%d px on the long side", info.Size)},
+		{"Words", strconv.Itoa(info.Words)},
+		{"Sampling", info.Sampling},
+		{"Terms", strings.Join(info.Terms, ", ")},
+		{},
+		{"Category", "Found from a confidence of"},
+	}
+	for i, name := range info.Categories {
+		rows = append(rows, []string{name, fmt.Sprintf("%.2f", info.Thresholds[i])})
+	}
+	return printTable(out.stdout, rows)
+}

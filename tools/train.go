@@ -1,0 +1,138 @@
+package tools
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"time"
+
+	"seelatch/capture"
+	"seelatch/engine/learn"
+	"seelatch/internal/model"
+	"seelatch/tools/internal/dataset"
+	"seelatch/tools/internal/photo"
+)
+
+type trainCommand struct {
+	Dir         string `arg:"" help:"A folder with a subfolder of photos for each category and one named background, or a labelled set."`
+	Output      string `short:"o" required:"" placeholder:"PACK" help:"The pack to write."`
+	Preset      string `enum:"default" default:"default" help:"The method: ${enum}."`
+	IgnoreBoxes bool   `help:"Take only the labels from label files, and find the objects without their boxes."`
+	Size        int    `placeholder:"PX" help:"The long side that photos and frames are scaled to. Larger finds smaller things, more slowly. Chosen from the photos if left out."`
+	Seed        uint64 `placeholder:"N" help:"Vary the random draws. The same photos and seed give the same pack."`
+}
+
+func (trainCommand) Help() string {
+	return `Examples:
+
+	seelatch train photos -o cat.pack        # photos/cat, photos/background
+	seelatch train export -o parts.pack      # Pascal VOC, YOLO or COCO
+	seelatch train garden -o bird.pack --size 640`
+}
+
+func (c trainCommand) Validate() error {
+	if c.Size != 0 && (c.Size < model.MinSize || c.Size > model.MaxSize) {
+		return fmt.Errorf("--size must be from %d to %d pixels, and is %d", model.MinSize, model.MaxSize, c.Size)
+	}
+	return nil
+}
+
+func (c trainCommand) Run(ctx context.Context, out console) error {
+	start := time.Now()
+	if err := checkWritable(c.Output); err != nil {
+		return err
+	}
+	set, err := readSet(ctx, out, c.Dir, dataset.Options{IgnoreBoxes: c.IgnoreBoxes})
+	if err != nil {
+		return err
+	}
+	bar := newProgress(out.stderr)
+	pack, summary, err := learn.Train(ctx, set.Photos, learn.Options{Size: c.Size, Seed: c.Seed, Progress: bar.show})
+	bar.clear()
+	if err != nil {
+		return err
+	}
+	if err := pack.Save(c.Output); err != nil {
+		return err
+	}
+	fmt.Fprintf(out.stdout, "Learned %s from %s%s in %.1f s, and wrote %s.\n\n", counted(len(summary.Categories), "category", "categories"),
+		counted(len(set.Photos), "photo", "photos"), ofPart(set), time.Since(start).Seconds(), printable(c.Output))
+	if err := printOutcomes(out, summary.Categories); err != nil {
+		return err
+	}
+	if len(set.Skipped) > 0 {
+		fmt.Fprintf(out.stdout, "\nSkipped %s that could not be read:\n", counted(len(set.Skipped), "file", "files"))
+		for _, err := range set.Skipped {
+			fmt.Fprintln(out.stdout, " ", printable(err.Error()))
+		}
+	}
+	out.warn(summary.Warnings...)
+	return nil
+}
+
+// checkWritable finds out before training, not after it, that the pack has nowhere to go.
+func checkWritable(path string) error {
+	if info, err := os.Stat(path); path == "" || err == nil && info.IsDir() {
+		return fmt.Errorf("-o %q is a folder: name a file, such as %s", path, filepath.Join(path, "things.pack"))
+	}
+	if capture.IsPhoto(path) {
+		return fmt.Errorf("-o %q is a photo's name: name a pack, such as things.pack", path)
+	}
+	probe, err := os.CreateTemp(filepath.Dir(path), ".seelatch")
+	if err != nil {
+		return fmt.Errorf("cannot write %s: %w", path, photo.Explain(filepath.Dir(path), err))
+	}
+	return errors.Join(probe.Close(), os.Remove(probe.Name()))
+}
+
+// readSet reads labelled photos, and prints the warnings. If that fails, it names the skipped photos too.
+func readSet(ctx context.Context, out console, dir string, opt dataset.Options) (dataset.Set, error) {
+	bar := newProgress(out.stderr)
+	opt.Progress = func(done, total int) { bar.show("Checking photos", done, total) }
+	set, err := dataset.Read(ctx, dir, opt)
+	bar.clear()
+	out.warn(set.Warnings...)
+	if err != nil {
+		for _, skipped := range set.Skipped {
+			out.complain(skipped)
+		}
+	}
+	return set, err
+}
+
+func ofPart(set dataset.Set) string {
+	if set.Part == "" {
+		return ""
+	}
+	return " of the " + set.Part + " part"
+}
+
+var boxSources = map[string]string{
+	"given":      "your boxes",
+	"difference": "comparing with the background",
+	"relevance":  "what its photos share",
+}
+
+func printOutcomes(out console, outcomes []learn.Outcome) error {
+	fmt.Fprint(out.stdout, "On photos held out of training:\n\n")
+	rows := [][]string{{"Category", "Found in", "False alarms in", "Located by", "Verdict"}}
+	for _, o := range outcomes {
+		rows = append(rows, []string{o.Category, outOf(o.Found, o.Photos), outOf(o.FalseAlarms, o.Others), boxSources[o.BoxSource], verdict(o)})
+	}
+	return printTable(out.stdout, rows)
+}
+
+func verdict(o learn.Outcome) string {
+	misses, alarms := (o.Photos-o.Found)*10 > o.Photos, o.FalseAlarms*20 > o.Others
+	switch {
+	case misses && alarms:
+		return "unreliable: add photos, or move the camera closer"
+	case misses:
+		return "often missed: add more photos of it"
+	case alarms:
+		return "false alarms: add more background photos"
+	}
+	return "good"
+}
