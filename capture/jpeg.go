@@ -12,6 +12,10 @@ import (
 
 const (
 	markerHuffmanTables = 0xc4
+	markerFirstRestart  = 0xd0
+	markerLastRestart   = 0xd7
+	markerStartOfImage  = 0xd8
+	markerEndOfImage    = 0xd9
 	markerStartOfScan   = 0xda
 	markerExif          = 0xe1
 	segmentHeaderBytes  = 4

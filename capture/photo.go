@@ -52,9 +52,17 @@ func ReadPhoto(path string) (*image.YCbCr, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, withoutPath(err))
 	}
-	picture, format, err := decode(data, maxPhotoPixels)
+	picture, err := decodeUpright(data, maxPhotoPixels)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return picture, nil
+}
+
+func decodeUpright(data []byte, maxPixels int64) (*image.YCbCr, error) {
+	picture, format, err := decode(data, maxPixels)
+	if err != nil {
+		return nil, err
 	}
 	if turn := orientationOf(data, format); turn != upright {
 		turned := new(image.YCbCr)

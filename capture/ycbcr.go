@@ -50,7 +50,10 @@ func toYCbCr(src image.Image) *image.YCbCr {
 // levels maps stored sample values to full range.
 type levels struct{ luma, chroma [256]uint8 }
 
-var limitedRange = newLevels(16, 219, 224)
+var (
+	fullRange    = newLevels(0, 255, 255)
+	limitedRange = newLevels(16, 219, 224)
+)
 
 func newLevels(black, lumaSpan, chromaSpan float64) *levels {
 	clamp := func(v float64) uint8 { return uint8(min(255, max(0, math.Round(v)))) }

@@ -1,0 +1,87 @@
+package capture
+
+import (
+	"bufio"
+	"bytes"
+	"encoding/binary"
+	"errors"
+	"io"
+	"slices"
+)
+
+const maxJPEGFrameBytes = 32 << 20
+
+// jpegStream finds JPEGs by their own markers and skips whatever lies between them. That reads a pipe and a
+// multipart body alike, and does not depend on the boundaries and lengths that cheap cameras get wrong.
+type jpegStream struct{ r *bufio.Reader }
+
+var jpegStart = []byte{0xff, markerStartOfImage, 0xff}
+
+func (s *jpegStream) Read(p *Packet) error {
+	p.Format = MJPEG
+	if err := s.skipToStart(); err != nil {
+		return err
+	}
+	_, _ = s.r.Discard(2) // these bytes have been peeked at
+	p.Data = append(p.Data[:0], jpegStart[:2]...)
+	for len(p.Data) < maxJPEGFrameBytes {
+		ended, err := s.copyThroughMarker(p)
+		if ended || errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
+			return nil // if it is cut short, the decoder says so
+		}
+		if err != nil {
+			return err
+		}
+	}
+	p.unreadable = errors.New("a frame is over the limit of 32 MB")
+	return nil
+}
+
+func (s *jpegStream) skipToStart() error {
+	for {
+		next, err := s.r.Peek(len(jpegStart))
+		if err != nil || bytes.Equal(next, jpegStart) {
+			return err
+		}
+		_, _ = s.r.Discard(1)
+	}
+}
+
+// copyThroughMarker copies up to the next marker, the marker, and the segment that it starts.
+func (s *jpegStream) copyThroughMarker(p *Packet) (ended bool, err error) {
+	run, err := s.r.ReadSlice(0xff)
+	p.Data = append(p.Data, run...)
+	if errors.Is(err, bufio.ErrBufferFull) {
+		return false, nil
+	} else if err != nil {
+		return false, err
+	}
+	_ = s.r.UnreadByte() // follows a read, so it cannot fail
+	p.Data = p.Data[:len(p.Data)-1]
+	next, err := s.r.Peek(2)
+	if err != nil {
+		return false, err
+	}
+	length := 2
+	switch marker := next[1]; {
+	case marker == markerStartOfImage: // the next frame began before this one ended
+		return true, nil
+	case marker == markerEndOfImage:
+		ended = true
+	case marker == 0xff: // padding
+		length = 1
+	case marker >= 0xc0 && (marker < markerFirstRestart || marker > markerLastRestart):
+		// A segment is copied by its length, for it may hold a whole thumbnail.
+		if next, err = s.r.Peek(segmentHeaderBytes); err != nil {
+			return false, err
+		}
+		length += int(binary.BigEndian.Uint16(next[2:]))
+	}
+	start := len(p.Data)
+	p.Data = slices.Grow(p.Data, length)
+	n, err := io.ReadFull(s.r, p.Data[start:start+length])
+	p.Data = p.Data[:start+n]
+	return ended, err
+}
+
+func (s *jpegStream) Close() error { return nil }
