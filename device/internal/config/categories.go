@@ -1,0 +1,84 @@
+package config
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"golang.org/x/text/unicode/norm"
+
+	"seelatch/device/internal/track"
+	"seelatch/modelpack"
+)
+
+// mention is a category named in the config. It points into the setting, which Bind gives the pack's spelling.
+type mention struct {
+	name  *string
+	place string
+}
+
+type threshold struct {
+	category   *string
+	confidence float64
+}
+
+func (c *Config) mention(s setting, names []string) []string {
+	for i := range names {
+		c.mentions = append(c.mentions, mention{&names[i], s.place()})
+	}
+	return names
+}
+
+func (r *reader) tracking(c *Config, t trackingTable) {
+	confirm := r.at("tracking.confirm", t.Confirm).whole(3, 1, track.MaxWindow)
+	if !t.Confirm.set {
+		confirm = min(confirm, r.at("tracking.window", t.Window).whole(confirm, 1, track.MaxWindow))
+	}
+	c.Tracking = track.Settings{
+		Confirm: confirm,
+		Window:  r.at("tracking.window", t.Window).whole(min(track.MaxWindow, confirm*5/3), confirm, track.MaxWindow),
+		Linger:  r.at("tracking.linger", t.Linger).duration(1500*time.Millisecond, 0),
+		Keep:    r.at("tracking.keep", t.Keep).number(0.5, 0.01, 1),
+	}
+	c.threshold = r.at("tracking.threshold", t.Threshold).number(0, 0.001, 1)
+	for _, category := range slices.Sorted(maps.Keys(t.Thresholds)) {
+		s := r.at("tracking.thresholds."+category, t.Thresholds[category])
+		c.thresholds = append(c.thresholds, threshold{&c.mention(s, []string{category})[0], s.number(0, 0.001, 1)})
+	}
+}
+
+// PackFault returns the error for a pack that will not load. One that the file names is a fault of the file's,
+// which starting again will not mend.
+func (c *Config) PackFault(err error) error {
+	switch {
+	case c.Pack == "":
+		return Error{{c.packPlace, `no pack: give --pack PACK, or pack = "PACK" in the config; 'seelatch train' makes one`}}
+	case c.packPlace != "":
+		return Error{{c.packPlace, err.Error()}}
+	}
+	return err
+}
+
+// Bind checks the config's categories against the pack's, and takes its thresholds. Its error is an Error.
+func (c *Config) Bind(pack modelpack.Info) error {
+	var faults Error
+	for _, m := range c.mentions {
+		typed := norm.NFC.String(strings.TrimSpace(*m.name))
+		if i := slices.IndexFunc(pack.Categories, func(name string) bool { return norm.NFC.String(name) == typed }); i >= 0 {
+			*m.name = pack.Categories[i]
+			continue
+		}
+		faults = append(faults, Fault{m.place, fmt.Sprintf("the pack has no category %q: %s", *m.name, suggest(typed, pack.Categories))})
+	}
+	c.Tracking.Thresholds = map[string]float64{}
+	for i, category := range pack.Categories {
+		c.Tracking.Thresholds[category] = cmp.Or(c.threshold, pack.Thresholds[i])
+	}
+	for _, t := range c.thresholds {
+		c.Tracking.Thresholds[*t.category] = t.confidence
+	}
+	return faults.orNil()
+}

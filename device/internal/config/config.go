@@ -1,0 +1,189 @@
+// Package config reads the daemon's config file and flags, and says where each mistake is and how to mend it.
+package config
+
+import (
+	"cmp"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"time"
+
+	"seelatch/capture"
+	"seelatch/device/internal/pin"
+	"seelatch/device/internal/rule"
+	"seelatch/device/internal/track"
+)
+
+// Limits, well above what one camera needs.
+const (
+	maxFileBytes = 1 << 20
+	maxPlaces    = 64 // zones, masks and lines, each
+	maxPoints    = 256
+	maxOutputs   = 64
+	maxRules     = 256
+)
+
+// Flags are the settings that the command line can give. They override the file's.
+type Flags struct {
+	Config     string   `placeholder:"FILE" help:"A TOML file with zones, rules and the rest."`
+	Pack       string   `placeholder:"PACK" help:"The pack that 'seelatch train' wrote."`
+	Source     string   `placeholder:"SOURCE" help:"A camera's path, rpicam, a URL, a folder, a video, or - for standard input. Default: the first camera that works."`
+	Pin        []string `placeholder:"CATEGORY=LINE" sep:"none" help:"Hold a line active while a category is in view. May be repeated."`
+	ActiveLow  bool     `help:"The lines of --pin are active when low, as most relay boards are."`
+	FPS        string   `name:"fps" placeholder:"N" help:"Frames a second to ask of a camera, or a replay's clock. Default: 10."`
+	Resolution string   `placeholder:"WxH" help:"The size to ask of a camera, or that of raw frames. Default: 640x480."`
+	Format     string   `placeholder:"NAME" help:"yuyv, uyvy, nv12, yuv420, grey, rgb, bgr or mjpeg."`
+	Range      string   `placeholder:"NAME" help:"full or limited, if raw frames are not in their format's usual range."`
+	Rotate     string   `placeholder:"DEGREES" help:"Turn the picture clockwise by 90, 180 or 270."`
+	Threshold  string   `placeholder:"T" help:"The confidence that starts a track. Default: the pack's."`
+	Threads    string   `placeholder:"N" help:"Cores to detect on. Default: 1."`
+	StateDir   string   `placeholder:"DIR" help:"Where counts are kept. Default: systemd's state directory, or nowhere."`
+}
+
+// Config is everything that the daemon is told.
+type Config struct {
+	Pack     string
+	Threads  int
+	StateDir string
+
+	Camera    Camera
+	Tracking  track.Settings
+	Outputs   []pin.Output
+	Arm       pin.Input // unused if it has no name
+	Rules     []rule.Rule
+	Snapshots Snapshots
+
+	packPlace  string // empty if a flag names the pack
+	threshold  float64
+	thresholds []threshold
+	mentions   []mention
+}
+
+// Camera is a source and what to do with its pictures.
+type Camera struct {
+	Source  string
+	Options capture.Options
+	Rotate  int
+	Crop    [4]float64
+}
+
+// Decoder returns one for this camera's pictures.
+func (c Camera) Decoder() *capture.Decoder { return &capture.Decoder{Rotate: c.Rotate, Crop: c.Crop} }
+
+// Snapshots are off if MaxBytes is 0.
+type Snapshots struct {
+	Dir      string
+	MaxBytes int64
+}
+
+// Load reads the flags, and the file if they name one. Its error is an Error. The result is ready once Bind has
+// been called.
+func Load(flags Flags) (*Config, error) {
+	r, f := &reader{path: flags.Config}, new(file)
+	if flags.Config != "" && !r.parse(f) {
+		return nil, r.faults
+	}
+	f.override(flags)
+	c := &Config{
+		Pack:     r.at("pack", f.Pack).path(),
+		Threads:  r.at("threads", f.Threads).whole(1, 1, 64),
+		StateDir: cmp.Or(r.at("state_dir", f.StateDir).path(), os.Getenv("STATE_DIRECTORY")),
+		Camera:   r.camera(f.Camera),
+	}
+	if f.Pack.flag == "" {
+		c.packPlace = r.at("pack", f.Pack).place()
+	}
+	r.tracking(c, f.Tracking)
+	r.snapshots(c, f.Snapshots)
+	r.places(c, f)
+	r.outputs(c, f.Outputs)
+	r.rules(c, f.Rules)
+	r.pinFlags(c, flags)
+	r.arm(c, f.Arm)
+	if len(r.faults) > 0 {
+		return nil, r.faults
+	}
+	return c, nil
+}
+
+func (f *file) override(flags Flags) {
+	f.Pack.override("--pack", flags.Pack)
+	f.Threads.override("--threads", flags.Threads)
+	f.StateDir.override("--state-dir", flags.StateDir)
+	f.Camera.Source.override("--source", flags.Source)
+	f.Camera.FPS.override("--fps", flags.FPS)
+	f.Camera.Resolution.override("--resolution", flags.Resolution)
+	f.Camera.Format.override("--format", flags.Format)
+	f.Camera.Range.override("--range", flags.Range)
+	f.Camera.Rotate.override("--rotate", flags.Rotate)
+	f.Tracking.Threshold.override("--threshold", flags.Threshold)
+	if flags.Threshold != "" {
+		f.Tracking.Thresholds = nil
+	}
+}
+
+func (r *reader) camera(t cameraTable) Camera {
+	c := Camera{Source: t.Source.text}
+	if path := r.at("camera.source", t.Source).path(); capture.IsRecording(path) {
+		c.Source = path
+	}
+	c.Rotate, _ = strconv.Atoi(r.at("camera.rotate", t.Rotate).choice("0", "90", "180", "270"))
+	c.Crop = r.crop(t.Crop)
+
+	opt := &c.Options
+	opt.FPS = r.at("camera.fps", t.FPS).number(0, 0.01, 1000)
+	timeout := 3 * time.Second
+	if opt.FPS > 0 {
+		timeout = max(timeout, time.Duration(3*float64(time.Second)/opt.FPS))
+	}
+	opt.Timeout = r.at("camera.timeout", t.Timeout).duration(timeout, 100*time.Millisecond)
+	opt.Width, opt.Height = resolution(r.at("camera.resolution", t.Resolution))
+	r.at("camera.format", t.Format).into(&opt.Format)
+	r.at("camera.range", t.Range).into(&opt.Range)
+	if c.Source == "-" && opt.Format != capture.MJPEG && (!t.Format.set || !t.Resolution.set) {
+		r.at("camera.source", t.Source).failf("raw frames need a format and a resolution, such as --format yuv420 --resolution 640x480")
+	}
+	opt.Controls = map[string]string{}
+	for name, control := range t.Controls {
+		opt.Controls[name] = control.text
+	}
+	return c
+}
+
+func resolution(s setting) (width, height int) {
+	const maxSide = 8192
+	if !s.set {
+		return 0, 0
+	}
+	first, second, _ := strings.Cut(strings.NewReplacer("X", "x", "×", "x", " ", "").Replace(s.text), "x")
+	width, _ = strconv.Atoi(first)
+	height, _ = strconv.Atoi(second)
+	if min(width, height) < 1 || max(width, height) > maxSide {
+		s.want("a width and a height of at most 8192, such as 640x480")
+	}
+	return width, height
+}
+
+func (r *reader) crop(edges []float64) [4]float64 {
+	if edges == nil {
+		return [4]float64{}
+	}
+	if len(edges) == 4 && fractions(edges) && edges[0] < edges[2] && edges[1] < edges[3] {
+		return [4]float64(edges)
+	}
+	r.at("camera.crop", value{}).failf("crop must be [left, top, right, bottom] in fractions of the picture from 0 to 1, such as [0.25, 0, 0.75, 1]")
+	return [4]float64{}
+}
+
+func (r *reader) snapshots(c *Config, t snapshotsTable) {
+	_, hasTable := r.lines["snapshots"]
+	if !hasTable && !t.Dir.set && !t.MaxBytes.set {
+		return
+	}
+	dir := r.at("snapshots.dir", t.Dir)
+	c.Snapshots = Snapshots{dir.path(), int64(r.at("snapshots.max_bytes", t.MaxBytes).number(50e6, 10e3, 1e12))}
+	if c.Snapshots.Dir == "" {
+		c.Snapshots.Dir = filepath.Join(cmp.Or(c.StateDir, filepath.Dir(r.path)), "snapshots")
+	}
+}

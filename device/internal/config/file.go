@@ -1,0 +1,116 @@
+package config
+
+// file is the config as it is written.
+type file struct {
+	Pack     value `toml:"pack"`
+	StateDir value `toml:"state_dir"`
+	Threads  value `toml:"threads"`
+
+	Camera    cameraTable    `toml:"camera"`
+	Tracking  trackingTable  `toml:"tracking"`
+	Snapshots snapshotsTable `toml:"snapshots"`
+	Arm       armTable       `toml:"arm"`
+
+	Zones   []zoneTable   `toml:"zone"`
+	Masks   []maskTable   `toml:"mask"`
+	Lines   []lineTable   `toml:"line"`
+	Outputs []outputTable `toml:"output"`
+	Rules   []ruleTable   `toml:"rule"`
+}
+
+type cameraTable struct {
+	Source     value            `toml:"source"`
+	Resolution value            `toml:"resolution"`
+	FPS        value            `toml:"fps"`
+	Format     value            `toml:"format"`
+	Range      value            `toml:"range"`
+	Rotate     value            `toml:"rotate"`
+	Crop       []float64        `toml:"crop"`
+	Timeout    value            `toml:"timeout"`
+	Controls   map[string]value `toml:"controls"`
+}
+
+type trackingTable struct {
+	Confirm    value            `toml:"confirm"`
+	Window     value            `toml:"window"`
+	Linger     value            `toml:"linger"`
+	Keep       value            `toml:"keep"`
+	Threshold  value            `toml:"threshold"`
+	Thresholds map[string]value `toml:"thresholds"`
+}
+
+type snapshotsTable struct {
+	Dir      value `toml:"dir"`
+	MaxBytes value `toml:"max_bytes"`
+}
+
+type armTable struct {
+	Pin       value `toml:"pin"`
+	ActiveLow value `toml:"active_low"`
+}
+
+type zoneTable struct {
+	Name   value       `toml:"name"`
+	Points [][]float64 `toml:"points"`
+	Anchor value       `toml:"anchor"`
+}
+
+type maskTable struct {
+	Points     [][]float64 `toml:"points"`
+	Categories list        `toml:"categories"`
+}
+
+type lineTable struct {
+	Name   value       `toml:"name"`
+	Points [][]float64 `toml:"points"`
+}
+
+type outputTable struct {
+	Pin       value `toml:"pin"`
+	ActiveLow value `toml:"active_low"`
+	Safe      value `toml:"safe"`
+}
+
+type ruleTable struct {
+	Name       value `toml:"name"`
+	When       list  `toml:"when"`
+	Zone       value `toml:"zone"`
+	Line       value `toml:"line"`
+	Direction  value `toml:"direction"`
+	Confidence value `toml:"confidence"`
+	Count      value `toml:"count"`
+	Hours      list  `toml:"hours"`
+	Unless     list  `toml:"unless"`
+	Pin        value `toml:"pin"`
+	Pulse      value `toml:"pulse"`
+	Cooldown   value `toml:"cooldown"`
+	MaxOn      value `toml:"max_on"`
+	Repeat     value `toml:"repeat"`
+}
+
+// value is one setting as it was typed, quoted or not, in the file or as a flag. Parsing it later lets every
+// fault be reported, each with its place.
+type value struct {
+	text string
+	set  bool
+	flag string
+}
+
+func (v *value) UnmarshalText(text []byte) error {
+	*v = value{text: string(text), set: true}
+	return nil
+}
+
+func (v *value) override(flag, text string) {
+	if text != "" {
+		*v = value{text, true, flag}
+	}
+}
+
+// list is several strings, or one without its brackets.
+type list []string
+
+func (l *list) UnmarshalText(text []byte) error {
+	*l = list{string(text)}
+	return nil
+}

@@ -1,0 +1,152 @@
+package config
+
+import (
+	"cmp"
+	"encoding"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"seelatch/device/internal/pin"
+)
+
+// reader turns values into typed settings, and collects what is wrong with them.
+type reader struct {
+	path   string
+	lines  map[string]int
+	faults Error
+}
+
+func (r *reader) line(number int) string { return r.path + ":" + strconv.Itoa(number) }
+
+// setting is a value with its key, such as "rule.0.pulse".
+type setting struct {
+	value
+	key string
+	r   *reader
+}
+
+func (r *reader) at(key string, v value) setting { return setting{v, key, r} }
+
+// place is the setting's flag or line, or else the line of the table that lacks it.
+func (s setting) place() string {
+	if s.flag != "" {
+		return s.flag
+	}
+	parts := strings.Split(strings.ToLower(s.key), ".")
+	for ; len(parts) > 0; parts = parts[:len(parts)-1] {
+		if line, found := s.r.lines[strings.Join(parts, ".")]; found {
+			return s.r.line(line)
+		}
+	}
+	return s.r.path
+}
+
+func (s setting) name() string { return s.key[strings.LastIndexByte(s.key, '.')+1:] }
+
+// failf records a fault, unless its place has one already, from which this one would only follow.
+func (s setting) failf(format string, args ...any) {
+	place := s.place()
+	if !slices.ContainsFunc(s.r.faults, func(f Fault) bool { return f.Place == place }) {
+		s.r.faults = append(s.r.faults, Fault{place, fmt.Sprintf(format, args...)})
+	}
+}
+
+func (s setting) want(what string) { s.failf("%s must be %s, not %q", s.name(), what, s.text) }
+
+func (s setting) required(example string) setting {
+	if strings.TrimSpace(s.text) == "" {
+		s.failf("%s is missing: add a line such as %s = %q", s.name(), s.name(), example)
+	}
+	return s
+}
+
+func (s setting) number(otherwise, least, most float64) float64 {
+	if !s.set {
+		return otherwise
+	}
+	n, err := strconv.ParseFloat(strings.TrimSpace(s.text), 64)
+	if err == nil && least <= n && n <= most {
+		return n
+	}
+	s.want(fmt.Sprintf("a number from %s to %s", strconv.FormatFloat(least, 'f', -1, 64), strconv.FormatFloat(most, 'f', -1, 64)))
+	return otherwise
+}
+
+func (s setting) whole(otherwise, least, most int) int {
+	n := s.number(float64(otherwise), float64(least), float64(most))
+	if n != float64(int(n)) {
+		s.want("a whole number")
+	}
+	return int(n)
+}
+
+// duration wants a unit, since a bare 500 could be seconds or milliseconds.
+func (s setting) duration(otherwise, least time.Duration) time.Duration {
+	const most = 30 * 24 * time.Hour
+	if !s.set {
+		return otherwise
+	}
+	d, err := time.ParseDuration(strings.Replace(strings.ToLower(strings.ReplaceAll(s.text, " ", "")), "min", "m", 1))
+	switch {
+	case err != nil:
+		s.want(`a time with its unit, such as "500ms", "2s", "5m" or "1h"`)
+	case d < least || d > most:
+		s.want(fmt.Sprintf("from %v to 720h", least))
+	default:
+		return d
+	}
+	return otherwise
+}
+
+// choice returns one of the options, in any case. The first is the default.
+func (s setting) choice(options ...string) string {
+	text := strings.ToLower(strings.TrimSpace(s.text))
+	if s.set && slices.Contains(options, text) {
+		return text
+	}
+	if s.set {
+		s.want(strings.Join(options, " or "))
+	}
+	return options[0]
+}
+
+func (s setting) yes() bool { return s.choice("false", "true") == "true" }
+
+func (s setting) into(target encoding.TextUnmarshaler) {
+	if err := target.UnmarshalText([]byte(s.text)); s.set && err != nil {
+		s.failf("%v", err)
+	}
+}
+
+// path reads a path in the file as relative to the file.
+func (s setting) path() string {
+	if s.text == "" || s.flag != "" || filepath.IsAbs(s.text) {
+		return s.text
+	}
+	return filepath.Join(filepath.Dir(s.r.path), s.text)
+}
+
+func (s setting) pin() string {
+	name, err := pin.ParseName(s.required("GPIO17").text)
+	if err != nil {
+		s.failf("%v", err)
+	}
+	return cmp.Or(name, s.text)
+}
+
+// atMost reports whether a list of tables is within its limit.
+func (r *reader) atMost(table string, count, limit int) bool {
+	if count > limit {
+		r.at(table+"."+strconv.Itoa(limit), value{}).failf("there are %d [[%s]] tables, and the limit is %d", count, table, limit)
+	}
+	return count <= limit
+}
+
+// row returns a function that makes the settings of one table in a list.
+func (r *reader) row(table string, index int) func(key string, v value) setting {
+	return func(key string, v value) setting { return r.at(table+"."+strconv.Itoa(index)+"."+key, v) }
+}

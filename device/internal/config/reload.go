@@ -1,0 +1,25 @@
+package config
+
+import (
+	"errors"
+	"fmt"
+	"reflect"
+)
+
+// CanBecome says why a running daemon cannot take another config without a restart, if it cannot.
+func (c *Config) CanBecome(next *Config) error {
+	for _, output := range next.Outputs {
+		if held, _ := c.Output(output.Name); held != output {
+			return fmt.Errorf("the output %s is new or wired differently, which needs a restart", output.Name)
+		}
+	}
+	switch {
+	case c.Arm != next.Arm:
+		return errors.New("[arm] has changed, which needs a restart")
+	case !reflect.DeepEqual(c.Camera, next.Camera):
+		return errors.New("[camera] has changed, which needs a restart")
+	case c.StateDir != next.StateDir || c.Snapshots != next.Snapshots:
+		return errors.New("state_dir or [snapshots] has changed, which needs a restart")
+	}
+	return nil
+}

@@ -1,0 +1,159 @@
+package config
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"seelatch/device/internal/pin"
+	"seelatch/device/internal/rule"
+)
+
+// Output returns the output that has a name.
+func (c *Config) Output(name string) (pin.Output, bool) {
+	for _, output := range c.Outputs {
+		if output.Name == name {
+			return output, true
+		}
+	}
+	return pin.Output{}, false
+}
+
+func (r *reader) outputs(c *Config, tables []outputTable) {
+	if !r.atMost("output", len(tables), maxOutputs) {
+		return
+	}
+	for i, t := range tables {
+		at := r.row("output", i)
+		output := pin.Output{
+			Name:       at("pin", t.Pin).pin(),
+			ActiveLow:  at("active_low", t.ActiveLow).yes(),
+			SafeActive: at("safe", t.Safe).choice("off", "on") == "on",
+		}
+		if _, taken := c.Output(output.Name); taken {
+			at("pin", t.Pin).failf("%s has an [[output]] already: several rules can share that one", output.Name)
+		}
+		c.Outputs = append(c.Outputs, output)
+	}
+}
+
+func (r *reader) arm(c *Config, t armTable) {
+	if _, hasTable := r.lines["arm"]; !hasTable && !t.Pin.set && !t.ActiveLow.set {
+		return
+	}
+	c.Arm = pin.Input{Name: r.at("arm.pin", t.Pin).pin(), ActiveLow: r.at("arm.active_low", t.ActiveLow).yes()}
+	if _, taken := c.Output(c.Arm.Name); taken {
+		r.at("arm.pin", t.Pin).failf("%s is an output too: give the switch a pin of its own", c.Arm.Name)
+	}
+}
+
+// pinFlags adds a rule, and if need be an output, for each --pin.
+func (r *reader) pinFlags(c *Config, flags Flags) {
+	if flags.ActiveLow && len(flags.Pin) == 0 {
+		r.at("", value{flag: "--active-low"}).failf("it applies only to --pin: in a config, put active_low = true in the [[output]]")
+	}
+	for _, text := range flags.Pin {
+		cut := strings.LastIndexByte(text, '=')
+		s := r.at("pin", value{text[cut+1:], true, "--pin " + text})
+		if cut < 1 || s.text == "" {
+			s.failf("write it as CATEGORY=LINE, such as cat=GPIO17")
+			continue
+		}
+		name := s.pin()
+		if output, known := c.Output(name); !known {
+			c.Outputs = append(c.Outputs, pin.Output{Name: name, ActiveLow: flags.ActiveLow})
+		} else if flags.ActiveLow && !output.ActiveLow {
+			s.failf("the config has %s active when high, against --active-low: change one of them", name)
+		}
+		c.Rules = append(c.Rules, rule.Rule{When: c.mention(s, []string{text[:cut]}), Count: 1, Pin: name})
+	}
+}
+
+func (r *reader) rules(c *Config, tables []ruleTable) {
+	if !r.atMost("rule", len(tables), maxRules) {
+		return
+	}
+	for i, t := range tables {
+		at := r.row("rule", i)
+		read := rule.Rule{
+			Name:       cmp.Or(t.Name.text, "rule "+strconv.Itoa(i+1)),
+			When:       c.mention(at("when", value{}), t.When),
+			Unless:     c.mention(at("unless", value{}), t.Unless),
+			Zone:       oneOf(at("zone", t.Zone), c.zoneNames()),
+			Line:       oneOf(at("line", t.Line), c.lineNames()),
+			Confidence: at("confidence", t.Confidence).number(0, 0, 1),
+			Count:      at("count", t.Count).whole(1, 1, 1_000_000),
+			Hours:      hours(at("hours", value{}), t.Hours),
+			Pin:        at("pin", t.Pin).pin(),
+			Pulse:      at("pulse", t.Pulse).duration(0, 10*time.Millisecond),
+			Cooldown:   at("cooldown", t.Cooldown).duration(0, 0),
+			MaxOn:      at("max_on", t.MaxOn).duration(0, 10*time.Millisecond),
+			Repeat:     at("repeat", t.Repeat).yes(),
+		}
+		if line := slices.Index(c.lineNames(), read.Line); line >= 0 && t.Direction.set {
+			directions := c.Tracking.Lines[line].Directions()
+			read.Direction = at("direction", t.Direction).choice(directions[:]...)
+		}
+		checkRule(c, at, t, read)
+		c.Rules = append(c.Rules, read)
+	}
+}
+
+// checkRule refuses keys that contradict one another, or that would do nothing.
+func checkRule(c *Config, at func(string, value) setting, t ruleTable, r rule.Rule) {
+	refuse := func(wrong bool, key, message string) {
+		if wrong {
+			at(key, value{}).failf("%s", message)
+		}
+	}
+	_, declared := c.Output(r.Pin)
+	refuse(len(r.When) == 0, "when", `the rule names no category: add a line such as when = "cat"`)
+	refuse(!declared, "pin", r.Pin+" has no [[output]]: add one, to say how it is wired")
+	refuse(slices.ContainsFunc(r.Unless, func(name string) bool { return slices.Contains(r.When, name) }),
+		"unless", "a category is in both when and unless, so it could never fire the rule: take it out of one")
+	refuse(r.MaxOn > 0 && r.Pulse > r.MaxOn, "pulse", "the pulse is longer than max_on: change one of them")
+	refuse(r.Repeat && r.Cooldown == 0 && !t.Cooldown.set, "repeat", `repeat needs the time between firings: add a line such as cooldown = "30s"`)
+	refuse(t.Direction.set && !t.Line.set, "direction", "direction needs a line: add line = \"NAME\"")
+	if t.Line.set {
+		refuse(!t.Pulse.set, "line", `a crossing takes no time, so the pin cannot be held for it: add a line such as pulse = "200ms"`)
+		refuse(t.Zone.set, "zone", "a rule has a zone or a line, not both: take one out")
+		refuse(t.Confidence.set, "confidence", "a line counts every tracked object: raise the threshold under [tracking] instead")
+		refuse(r.Repeat, "repeat", "a crossing happens once, so it cannot repeat: take this out")
+	}
+}
+
+func oneOf(s setting, names []string) string {
+	if s.set && !slices.Contains(names, s.text) {
+		s.failf("there is no %s %q: %s", s.name(), s.text, suggest(s.text, names))
+	}
+	return s.text
+}
+
+var spanOfDay = regexp.MustCompile(`^\s*(\d\d?):([0-5]\d)\s*[-–]\s*(\d\d?):([0-5]\d)\s*$`)
+
+func hours(s setting, spans list) rule.Hours {
+	const day = 24 * 60
+	var read rule.Hours
+	for _, text := range spans {
+		var span rule.Span
+		if match := spanOfDay.FindStringSubmatch(text); match != nil {
+			minutes := func(hour, minute string) int {
+				h, _ := strconv.Atoi(hour)
+				m, _ := strconv.Atoi(minute)
+				return h*60 + m
+			}
+			span = rule.Span{From: minutes(match[1], match[2]), To: minutes(match[3], match[4])}
+		}
+		if span.From == span.To || span.From >= day || span.To > day {
+			s.failf(`hours must be two different times on the 24-hour clock, such as "06:00-21:30", not %q`, text)
+		}
+		read = append(read, span)
+	}
+	if spans != nil && len(spans) == 0 {
+		s.failf("hours is empty: leave it out to mean all day")
+	}
+	return read
+}

@@ -1,0 +1,155 @@
+package rule
+
+import (
+	"time"
+
+	"seelatch/device/internal/pin"
+	"seelatch/device/internal/track"
+)
+
+// minRest is the shortest time that a pin stays off, so that a relay sees every switch.
+const minRest = 100 * time.Millisecond
+
+// Sight says how far the objects in a View can be trusted.
+type Sight int
+
+// The degrees of sight.
+const (
+	// Lost puts every output at its safe level.
+	Lost Sight = iota
+	// Stale, between frames or after a doubtful one, lets outputs stay on or go off, and starts nothing.
+	Stale
+	// Fresh is for a good frame that has just come.
+	Fresh
+)
+
+// View is what the rules are judged on.
+type View struct {
+	Objects []*track.Track
+	Sight   Sight
+	Armed   bool
+}
+
+// Switch is a change of an output.
+type Switch struct {
+	Pin    string
+	Active bool
+	Rule   string // the one that switched it on
+}
+
+// Engine runs rules. Its outputs start at their safe levels.
+type Engine struct {
+	outputs   []*output
+	crossings func(*Rule) int64
+	switches  []Switch
+}
+
+type output struct {
+	pin.Output
+	rules           []*running
+	cooldown, maxOn time.Duration // the strictest of its rules'
+
+	active   bool // as the pin is
+	on       bool // as the rules have it
+	onSince  time.Time
+	restTill time.Time
+}
+
+// New makes an engine with no rules. crossings returns the total so far of those that a rule counts.
+func New(outputs []pin.Output, crossings func(*Rule) int64) *Engine {
+	e := &Engine{crossings: crossings}
+	for _, o := range outputs {
+		e.outputs = append(e.outputs, &output{Output: o, active: o.SafeActive})
+	}
+	return e
+}
+
+// Configure sets or replaces the rules. It switches nothing, and on-times and cooldowns keep running.
+func (e *Engine) Configure(rules []Rule) {
+	for _, o := range e.outputs {
+		previous := o.rules
+		o.rules, o.cooldown, o.maxOn = nil, minRest, 0
+		for _, r := range rules {
+			if r.Pin != o.Name {
+				continue
+			}
+			next := &running{Rule: r, batches: e.crossings(&r) / int64(r.Count)}
+			next.inherit(previous)
+			o.rules, o.cooldown = append(o.rules, next), max(o.cooldown, r.Cooldown)
+			if r.MaxOn > 0 && (o.maxOn == 0 || r.MaxOn < o.maxOn) {
+				o.maxOn = r.MaxOn
+			}
+		}
+	}
+}
+
+// Step brings the outputs up to date. The switches that it returns hold until its next call.
+func (e *Engine) Step(now time.Time, view View) []Switch {
+	e.switches = e.switches[:0]
+	for _, o := range e.outputs {
+		for _, r := range o.rules {
+			if r.Line != "" {
+				r.countCrossings(now, e.crossings(&r.Rule))
+			}
+		}
+		watching := view.Armed && view.Sight != Lost
+		cause := o.step(now, view, watching)
+		if active := o.on || !watching && o.SafeActive; active != o.active {
+			o.active = active
+			e.switches = append(e.switches, Switch{o.Name, active, cause})
+		}
+	}
+	return e.switches
+}
+
+// step returns the name of a rule that is firing, if any is.
+func (o *output) step(now time.Time, view View, watching bool) (cause string) {
+	overdue := o.on && o.maxOn > 0 && now.Sub(o.onSince) >= o.maxOn
+	mayStart := view.Sight == Fresh && !overdue && !now.Before(o.restTill)
+	on := false
+	for _, r := range o.rules {
+		wants := r.review(now, view.Objects, watching && r.allowed(now, view.Objects))
+		switch {
+		case overdue && r.firing:
+			r.firing = false
+			r.serve(view.Objects)
+		case mayStart && wants && !r.firing && (r.Pulse == 0 || now.Sub(r.pulseEnd) >= o.cooldown):
+			r.start(now, view.Objects)
+		}
+		if r.firing && !on {
+			on, cause = true, r.Name
+		}
+	}
+	switch {
+	case on && !o.on:
+		o.onSince = now
+	case o.on && !on:
+		o.restTill = now.Add(o.cooldown)
+	}
+	o.on = on
+	return cause
+}
+
+// Deadline is when Step must next be called although no frame has come, or the zero time.
+func (e *Engine) Deadline() time.Time {
+	var deadline time.Time
+	for _, o := range e.outputs {
+		if o.on && o.maxOn > 0 {
+			deadline = Sooner(deadline, o.onSince.Add(o.maxOn))
+		}
+		for _, r := range o.rules {
+			if r.firing && r.Pulse > 0 {
+				deadline = Sooner(deadline, r.pulseEnd)
+			}
+		}
+	}
+	return deadline
+}
+
+// Sooner returns the earlier of two deadlines, where the zero time is none.
+func Sooner(a, b time.Time) time.Time {
+	if a.IsZero() || !b.IsZero() && b.Before(a) {
+		return b
+	}
+	return a
+}

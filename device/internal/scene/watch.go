@@ -1,0 +1,89 @@
+package scene
+
+import "time"
+
+// Trouble says why a frame cannot be trusted. It is empty for one that can.
+type Trouble string
+
+// The troubles.
+const (
+	Blank    Trouble = "the picture is blank: the lens is covered, or it is too dark"
+	Unsteady Trouble = "the light keeps changing"
+)
+
+const (
+	// settle is how long the picture is distrusted after a sudden change, while the camera adjusts.
+	settle = time.Second
+	// recent is the age of the picture that a frame is compared with. Cameras spread a change over several frames.
+	recent = 300 * time.Millisecond
+)
+
+// Watch follows a camera's frames. The zero value is ready.
+type Watch struct {
+	earlier     Thumbnail
+	earlierTime time.Time
+	settled     time.Time
+	// usualContrast tells a covered lens from a view that is plain anyway, such as an empty belt. It leaves out
+	// the darkest and brightest parts, so that objects passing on a plain ground do not raise it.
+	usualContrast float64
+	last          time.Time
+}
+
+// Judge takes the next frame.
+func (w *Watch) Judge(now time.Time, picture *Thumbnail) Trouble {
+	levels := picture.percentiles()
+	if w.blank(levels) {
+		w.settled, w.earlierTime = now.Add(settle), time.Time{}
+		return Blank
+	}
+	w.learnContrast(now, float64(levels.p85-levels.p15))
+	changed := !w.earlierTime.IsZero() && lightChanged(&w.earlier, picture)
+	if changed {
+		w.settled = now.Add(settle)
+	}
+	if changed || now.Sub(w.earlierTime) >= recent {
+		w.earlier, w.earlierTime = *picture, now
+	}
+	if now.Before(w.settled) {
+		return Unsteady
+	}
+	return ""
+}
+
+func (w *Watch) blank(levels percentiles) bool {
+	const black, flat, detailed = 16, 12, 24
+	return levels.p99 < black ||
+		levels.p99-levels.p1 < max(flat, int(w.usualContrast/4)) && w.usualContrast > detailed
+}
+
+func (w *Watch) learnContrast(now time.Time, contrast float64) {
+	const memory = 10 * time.Second
+	weight := 1.0
+	if !w.last.IsZero() {
+		weight = min(0.1, now.Sub(w.last).Seconds()/memory.Seconds())
+	}
+	w.usualContrast += weight * (contrast - w.usualContrast)
+	w.last = now
+}
+
+// lightChanged reports a change of exposure or of colour over most of the picture. Something large coming into
+// view changes most of it too, but does not keep its pattern.
+func lightChanged(before, after *Thumbnail) bool {
+	const most, samePattern = 0.6, 0.7
+	if wasColoured, isColoured := before.coloured(), after.coloured(); max(wasColoured, isColoured) > 0.3 && min(wasColoured, isColoured) < 0.005 {
+		return true // infrared, which changes the pattern as well
+	}
+	brighter := func(a, b *Thumbnail) float64 {
+		return share(func(cell int) bool { return int(a.luma[cell]) > int(b.luma[cell])*6/5+4 })
+	}
+	tinted := share(func(cell int) bool {
+		return distance(before.cb[cell], after.cb[cell])+distance(before.cr[cell], after.cr[cell]) > 20
+	})
+	return max(brighter(before, after), brighter(after, before), tinted) > most && Likeness(before, after, whole) > samePattern
+}
+
+// coloured is the share of the picture that is not grey.
+func (t *Thumbnail) coloured() float64 {
+	const grey = 128
+	return share(func(cell int) bool { return distance(t.cb[cell], grey)+distance(t.cr[cell], grey) > 5 })
+}

@@ -1,0 +1,116 @@
+package track
+
+import (
+	"math"
+	"slices"
+)
+
+// margin is how far past an edge or a line an object must go, so that a box that trembles on it counts once.
+const margin = 0.02
+
+// Zone is a named part of the picture.
+type Zone struct {
+	Name    string
+	Outline Polygon
+	// ByBottom places an object by the middle of its box's lower edge, where it stands, and not by its centre.
+	ByBottom bool
+}
+
+func (z Zone) holds(box Box, heldBefore bool) bool {
+	at := box.centre()
+	if z.ByBottom {
+		at.Y = box.Bottom
+	}
+	return z.Outline.contains(at) || heldBefore && z.Outline.near(at, margin)
+}
+
+// Mask is a part of the picture in which detections are ignored.
+type Mask struct {
+	Outline    Polygon
+	Categories []string // none means all
+}
+
+func (m Mask) hides(category string, box Box) bool {
+	return (len(m.Categories) == 0 || slices.Contains(m.Categories, category)) && m.Outline.contains(box.centre())
+}
+
+// Line counts the objects whose centres cross it.
+type Line struct {
+	Name     string
+	From, To Point
+}
+
+// Directions are the two ways to cross the line: left and right, or up and down if it lies more across than upright.
+func (l Line) Directions() [2]string {
+	if along := l.To.minus(l.From); math.Abs(along.X) > math.Abs(along.Y) {
+		return [2]string{"up", "down"}
+	}
+	return [2]string{"left", "right"}
+}
+
+// side is a point's distance from the line, positive to the right of it or below it.
+func (l Line) side(p Point) float64 {
+	along := l.To.minus(l.From)
+	distance := along.cross(p.minus(l.From)) / along.length()
+	if across := l.Directions()[0] == "up"; across && along.X < 0 || !across && along.Y > 0 {
+		return -distance
+	}
+	return distance
+}
+
+// crossed returns the direction of a move, or "" if it does not pass between the line's ends.
+func (l Line) crossed(from, to Point) string {
+	move := to.minus(from)
+	if l.side(from)*l.side(to) >= 0 || move.cross(l.From.minus(from))*move.cross(l.To.minus(from)) > 0 {
+		return ""
+	}
+	if l.side(to) > 0 {
+		return l.Directions()[1]
+	}
+	return l.Directions()[0]
+}
+
+// visitZones reports a confirmed track's moves into and out of zones.
+func (t *Tracker) visitZones(track *Track) {
+	for _, zone := range t.settings.Zones {
+		was := track.In(zone.Name)
+		switch is := zone.holds(track.Box, was); {
+		case is && !was:
+			track.zones = append(track.zones, zone.Name)
+			t.reportZone(ZoneEnter, track, zone.Name)
+		case was && !is:
+			t.leaveZone(track, zone.Name)
+		}
+	}
+}
+
+func (t *Tracker) leaveZone(track *Track, zone string) {
+	track.zones = slices.DeleteFunc(track.zones, func(name string) bool { return name == zone })
+	t.reportZone(ZoneLeave, track, zone)
+}
+
+func (t *Tracker) reportZone(kind Kind, track *Track, zone string) {
+	count := 0
+	for _, other := range t.tracks {
+		if other.Category == track.Category && other.In(zone) {
+			count++
+		}
+	}
+	t.changes = append(t.changes, Change{Kind: kind, Track: track, Place: zone, Count: count})
+}
+
+// crossLines compares a track with where it last was clear of each line. An unconfirmed track keeps the first such
+// place, so that a quick object is counted although it crossed before it was confirmed.
+func (t *Tracker) crossLines(track *Track) {
+	at := track.Box.centre()
+	for _, line := range t.settings.Lines {
+		from, known := track.clearOf[line]
+		if math.Abs(line.side(at)) < margin || known && !track.Confirmed() {
+			continue
+		}
+		if direction := line.crossed(from, at); known && direction != "" {
+			t.changes = append(t.changes, Change{Kind: Cross, Track: track, Place: line.Name, Direction: direction})
+		}
+		track.clearOf[line] = at
+	}
+}
