@@ -1,0 +1,145 @@
+package device
+
+import (
+	"errors"
+	"fmt"
+	"image"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"seelatch/capture"
+	"seelatch/device/internal/config"
+	"seelatch/device/internal/pin"
+	"seelatch/device/internal/scene"
+	"seelatch/device/internal/store"
+)
+
+type checkCommand struct {
+	config.Flags
+	DryRun  bool   `help:"Leave the pins out, as on a machine with none."`
+	Picture string `placeholder:"FILE.jpg" help:"Save what the camera sees, with the zones, masks and lines on it."`
+}
+
+// checklist prints a line for each finding.
+type checklist struct {
+	*process
+	faults      int
+	wrongConfig bool
+}
+
+func (l *checklist) say(verdict, subject, text string) {
+	for line := range strings.Lines(text) {
+		fmt.Fprintf(l.stdout, "%-7s %-7s %s\n", verdict, subject, strings.TrimSpace(line))
+	}
+}
+
+// verdict prints what is wrong, or else what is right.
+func (l *checklist) verdict(subject string, err error, right string) bool {
+	if err == nil {
+		l.say("ok", subject, right)
+		return true
+	}
+	l.say("FAULT", subject, err.Error())
+	l.faults += strings.Count(err.Error(), "\n") + 1
+	l.wrongConfig = l.wrongConfig || isUsage(err)
+	return false
+}
+
+func (c *checkCommand) Run(p *process) error {
+	return p.interruptible(func() error {
+		list := &checklist{process: p}
+		if cfg, err := config.Load(c.Flags); err != nil {
+			list.verdict("config", err, "")
+		} else {
+			list.say("ok", "config", fmt.Sprintf("rules: %d, zones: %d, lines: %d", len(cfg.Rules), len(cfg.Tracking.Zones), len(cfg.Tracking.Lines)))
+			list.pack(cfg)
+			list.camera(cfg, c.Picture)
+			list.pins(cfg, c.DryRun)
+			list.storage(cfg)
+		}
+		switch summary := fmt.Sprintf("faults to mend: %d", list.faults); {
+		case list.wrongConfig:
+			return usagef("%s", summary)
+		case list.faults > 0:
+			return errors.New(summary)
+		}
+		return nil
+	})
+}
+
+func (l *checklist) pack(cfg *config.Config) {
+	loaded, err := l.bind(cfg)
+	if err != nil {
+		l.verdict("pack", err, "")
+		return
+	}
+	l.say("ok", "pack", cfg.Pack+" finds "+strings.Join(loaded.info.Categories, ", "))
+}
+
+func (l *checklist) camera(cfg *config.Config, picturePath string) {
+	frame, name, err := l.grab(cfg.Camera)
+	if !l.verdict("camera", err, fmt.Sprintf("%s gives %dx%d", name, frame.Rect.Dx(), frame.Rect.Dy())) {
+		return
+	}
+	var thumbnail scene.Thumbnail
+	thumbnail.Sample(frame)
+	if trouble := new(scene.Watch).Judge(time.Now(), &thumbnail); trouble != "" {
+		l.say("warning", "camera", string(trouble))
+	}
+	if picturePath != "" {
+		l.verdict("picture", savePicture(picturePath, frame, cfg.Tracking), picturePath)
+	}
+}
+
+// grab returns a frame from a second after a camera starts, since its first ones are often dark or broken.
+func (l *checklist) grab(settings config.Camera) (frame *image.YCbCr, name string, err error) {
+	frame = new(image.YCbCr)
+	if settings.Source == "" {
+		if settings.Source, err = l.firstCamera(l.ctx, settings.Options); err != nil {
+			return frame, "", err
+		}
+	}
+	source, err := l.open(l.ctx, settings.Source, settings.Options)
+	if err != nil {
+		return frame, "", err
+	}
+	defer source.Close()
+	var packet capture.Packet
+	err = source.Read(&packet)
+	live := !capture.IsRecording(settings.Source) && settings.Source != "-"
+	for until := time.Now().Add(time.Second); live && err == nil && time.Now().Before(until); {
+		err = source.Read(&packet)
+	}
+	if err == nil {
+		err = settings.Decoder().Decode(frame, &packet)
+	}
+	return frame, packet.Name, err
+}
+
+func (l *checklist) pins(cfg *config.Config, dryRun bool) {
+	if dryRun {
+		return
+	}
+	for _, output := range cfg.Outputs {
+		l.verdict("output", l.board.Check(output.Name), "when safe, "+describeLevel(output.Name, output.SafeActive, output.ActiveLow))
+	}
+	if cfg.Arm.Name != "" {
+		l.verdict("arm", l.board.Check(cfg.Arm.Name), "when armed, "+describeLevel(cfg.Arm.Name, true, cfg.Arm.ActiveLow))
+	}
+	if len(cfg.Outputs) > 0 && pin.KeepsDriving() {
+		l.say("warning", "kernel", "it keeps driving a pin whose owner is killed: add dtparam=strict_gpiod to /boot/firmware/config.txt, and reboot")
+	}
+}
+
+func (l *checklist) storage(cfg *config.Config) {
+	if cfg.StateDir == "" {
+		return
+	}
+	_, err := store.LoadCounts(cfg.StateDir)
+	if errors.Is(err, store.ErrDamaged) {
+		l.say("warning", "counts", err.Error()+": the daemon will set it aside and count from 0")
+		return
+	}
+	l.verdict("counts", err, "kept in "+filepath.Clean(cfg.StateDir))
+}

@@ -1,0 +1,207 @@
+package device
+
+import (
+	"image"
+	"log/slog"
+	"slices"
+	"time"
+
+	"seelatch/device/internal/config"
+	"seelatch/device/internal/pin"
+	"seelatch/device/internal/rule"
+	"seelatch/device/internal/scene"
+	"seelatch/device/internal/store"
+	"seelatch/device/internal/track"
+	"seelatch/engine"
+	"seelatch/internal/wire"
+)
+
+// sink takes what the controller produces. None of its methods may keep a live camera's controller waiting.
+type sink interface {
+	publish(wire.Event)
+	keepCounts(store.Counts)
+	snapshot(arrival wire.Object, picture *image.YCbCr, found []engine.Detection)
+}
+
+// controller turns observations into events and pin changes. It is told the time, so a replay and a live camera run
+// the same code.
+type controller struct {
+	bank       *pin.Bank
+	out        sink
+	log        *slog.Logger
+	fail       func(error)
+	emitFrames bool
+
+	health  health
+	watch   scene.Watch
+	tracker track.Tracker
+	rules   *rule.Engine
+	counts  store.Counts
+	armed   bool
+
+	now   time.Time
+	frame int64
+	size  image.Point
+}
+
+func (c *controller) begin(cfg *config.Config) {
+	c.health.timeout, c.armed = cfg.Camera.Options.Timeout, cfg.Arm.Name == ""
+	c.rules = rule.New(cfg.Outputs, c.crossings)
+	c.configure(cfg)
+}
+
+func (c *controller) configure(cfg *config.Config) {
+	c.rules.Configure(cfg.Rules)
+	c.report(c.tally(c.tracker.Configure(cfg.Tracking), "reload"))
+}
+
+// deadline is when advance must next be called, or the zero time.
+func (c *controller) deadline() time.Time {
+	return rule.Sooner(c.rules.Deadline(), c.health.deadline())
+}
+
+// advance moves the clock, and acts on whatever has fallen due.
+func (c *controller) advance(now time.Time) {
+	c.now = now
+	if state, reason := c.health.overdue(now); state != "" {
+		c.setHealth(state, reason)
+	}
+	c.report(c.switchPins(rule.Stale))
+}
+
+// lose is for a camera that has failed.
+func (c *controller) lose(reason string) {
+	c.health.failed = c.now
+	c.setHealth(cameraLost, reason)
+}
+
+func (c *controller) setHealth(state cameraState, reason string) {
+	previous := c.health.state
+	if c.health.state = state; state == previous || state == cameraOK && previous == "" {
+		return
+	}
+	event := wire.Camera{Header: c.header("camera"), State: string(state), Reason: reason}
+	if state == cameraOK {
+		c.log.Info("the picture is back")
+		c.out.publish(event)
+		return
+	}
+	switched := c.switchPins(rule.Stale)
+	c.log.Warn("no picture, so the outputs are at their safe levels", "reason", reason)
+	c.out.publish(event)
+	c.report(c.tally(c.tracker.Lose(), "no picture"), switched)
+}
+
+func (c *controller) arm(armed bool) {
+	c.armed = armed
+	switched := c.switchPins(rule.Stale)
+	c.out.publish(wire.Arm{Header: c.header("arm"), Armed: armed})
+	c.report(switched)
+}
+
+func (c *controller) observe(o *observation) {
+	c.frame = o.number
+	if o.err != nil {
+		c.health.sawBad(c.now, o.err.Error())
+		return
+	}
+	c.size = o.picture.Rect.Size()
+	if c.emitFrames {
+		c.out.publish(wire.Frame{
+			Header: c.header("frame"), Width: c.size.X, Height: c.size.Y,
+			Scores: wire.Scores(o.categories, o.result.Scores), Detections: wire.Detections(o.result.Detections),
+		})
+	}
+	if trouble := c.watch.Judge(c.now, &o.thumbnail); trouble != "" {
+		c.health.sawBad(c.now, string(trouble))
+		c.tracker.Pause()
+		return
+	}
+	c.health.sawGood(c.now)
+	c.setHealth(cameraOK, "")
+	events := c.tally(c.tracker.Update(c.now, c.size, o.result.Candidates, &o.thumbnail), "")
+	c.report(events, c.switchPins(rule.Fresh))
+	for _, event := range events {
+		if object, ok := event.(wire.Object); ok && object.Type == "enter" {
+			c.out.snapshot(object, &o.picture, o.result.Detections)
+		}
+	}
+}
+
+// stop ends every track, and leaves the outputs at their safe levels.
+func (c *controller) stop() {
+	c.armed = false
+	switched := c.switchPins(rule.Stale)
+	c.report(c.tally(c.tracker.Stop(), "stopped"), switched)
+}
+
+// switchPins runs the rules, sets the pins, and returns the events that say so.
+func (c *controller) switchPins(sight rule.Sight) (events []wire.Event) {
+	if c.health.state != cameraOK {
+		sight = rule.Lost
+	}
+	for _, change := range c.rules.Step(c.now, rule.View{Objects: c.tracker.Tracks(), Sight: sight, Armed: c.armed}) {
+		if err := c.bank.Set(change.Pin, change.Active); err != nil {
+			c.fail(err)
+			continue
+		}
+		events = append(events, wire.Pin{Header: c.header("pin"), Pin: change.Pin, Active: change.Active, Rule: change.Rule})
+	}
+	return events
+}
+
+func (c *controller) report(batches ...[]wire.Event) {
+	for _, events := range batches {
+		for _, event := range events {
+			c.out.publish(event)
+		}
+	}
+}
+
+func (c *controller) header(kind string) wire.Header {
+	return wire.Header{Type: kind, Frame: c.frame, Time: c.now.Truncate(time.Millisecond)}
+}
+
+// tally counts the tracker's changes, and returns them as events.
+func (c *controller) tally(changes []track.Change, leaveReason string) (events []wire.Event) {
+	counted := false
+	count := func(counter store.Counter) int64 {
+		c.counts[counter]++
+		counted = true
+		return c.counts[counter]
+	}
+	for _, change := range changes {
+		id, category := change.Track.ID, change.Track.Category
+		box := wire.Detections([]engine.Detection{{Category: category, Confidence: change.Track.Confidence, Box: change.Track.Box.Pixels(c.size)}})[0]
+		inZone := store.Counter{Category: category, Zone: change.Place}
+		switch change.Kind {
+		case track.Enter:
+			events = append(events, wire.Object{Header: c.header("enter"), Track: id, Detection: box, Total: count(store.Counter{Category: category})})
+		case track.Leave:
+			events = append(events, wire.Object{Header: c.header("leave"), Track: id, Detection: box, Reason: leaveReason})
+		case track.ZoneEnter, track.ZoneLeave:
+			inside := change.Kind == track.ZoneEnter
+			if inside {
+				count(inZone)
+			}
+			events = append(events, wire.Zone{Header: c.header("zone"), Zone: change.Place, Track: id, Category: category, Inside: inside, Count: change.Count, Total: c.counts[inZone]})
+		case track.Cross:
+			total := count(store.Counter{Category: category, Line: change.Place, Direction: change.Direction})
+			events = append(events, wire.Cross{Header: c.header("cross"), Line: change.Place, Direction: change.Direction, Track: id, Category: category, Total: total})
+		}
+	}
+	if counted {
+		c.out.keepCounts(c.counts)
+	}
+	return events
+}
+
+// crossings is the total of those that a rule counts.
+func (c *controller) crossings(r *rule.Rule) (total int64) {
+	for counter, count := range c.counts {
+		if counter.Line == r.Line && slices.Contains(r.When, counter.Category) && (r.Direction == "" || r.Direction == counter.Direction) {
+			total += count
+		}
+	}
+	return total
+}

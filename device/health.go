@@ -1,0 +1,64 @@
+package device
+
+import (
+	"fmt"
+	"time"
+)
+
+// cameraState is empty until the first good frame or the first failure.
+type cameraState string
+
+const (
+	cameraOK    cameraState = "ok"
+	cameraBlind cameraState = "blind" // frames come, and show nothing that can be trusted
+	cameraLost  cameraState = "lost"  // no frames come, or the detector has stopped taking them
+)
+
+// health decides when a lack of good frames has lasted long enough to be an outage.
+type health struct {
+	timeout time.Duration
+	state   cameraState
+
+	lastFrame time.Time
+	badSince  time.Time // the last good frame, or the first frame after a gap
+	trouble   string    // what was wrong with the last frame
+	failed    time.Time // when the camera last reported a failure
+}
+
+func (h *health) sawGood(now time.Time) {
+	h.lastFrame, h.badSince, h.trouble = now, now, ""
+}
+
+func (h *health) sawBad(now time.Time, trouble string) {
+	if now.Sub(h.lastFrame) >= h.timeout || h.failed.After(h.lastFrame) {
+		h.badSince = now
+	}
+	h.lastFrame, h.trouble = now, trouble
+}
+
+func (h *health) deadline() time.Time {
+	switch {
+	case h.lastFrame.IsZero():
+		return time.Time{}
+	case h.state == cameraBlind:
+		return h.lastFrame.Add(h.timeout)
+	case h.state != cameraLost, h.troubled():
+		return h.badSince.Add(h.timeout)
+	}
+	return time.Time{}
+}
+
+// troubled reports whether bad frames have come since the camera was last lost.
+func (h *health) troubled() bool { return h.trouble != "" && h.lastFrame.After(h.failed) }
+
+// overdue returns the state to move to, if the deadline has passed.
+func (h *health) overdue(now time.Time) (cameraState, string) {
+	if deadline := h.deadline(); deadline.IsZero() || now.Before(deadline) {
+		return "", ""
+	}
+	if h.troubled() && now.Sub(h.lastFrame) < h.timeout {
+		return cameraBlind, h.trouble
+	}
+	h.failed = now
+	return cameraLost, fmt.Sprintf("no frame for %v", h.timeout)
+}

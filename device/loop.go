@@ -1,0 +1,122 @@
+package device
+
+import (
+	"errors"
+	"time"
+
+	"seelatch/device/internal/pin"
+	"seelatch/internal/wire"
+)
+
+// loop feeds the controller with whatever happens next.
+type loop struct {
+	*process
+	controller *controller
+	camera     *camera
+	detector   *detector
+	supervisor *supervisor
+	armSwitch  *pin.Switch // nil if there is none
+	reloaded   chan reloaded
+
+	unreadable *complaint
+	readable   bool // some frame has been
+}
+
+func (l *loop) run() error {
+	defer l.controller.stop()
+	l.unreadable = l.complaint("skipping a frame")
+	l.controller.now = time.Now()
+	if l.camera.replay {
+		l.controller.now = l.replayStart
+	}
+	var poll <-chan time.Time
+	if l.armSwitch != nil {
+		l.controller.arm(l.armSwitch.Poll())
+		poll = time.Tick(pin.PollEvery)
+	}
+	timer := time.NewTimer(0)
+	for {
+		if deadline := l.controller.deadline(); l.camera.replay || deadline.IsZero() {
+			timer.Stop()
+		} else {
+			timer.Reset(time.Until(deadline))
+		}
+		select {
+		case <-l.ctx.Done():
+			l.tick()
+			return nil
+		case <-timer.C:
+			l.tick()
+		case o, more := <-l.detector.observed:
+			if l.tick(); !more {
+				return l.ended()
+			}
+			l.observe(o)
+			l.detector.returned <- struct{}{}
+		case err := <-l.camera.failures:
+			l.tick()
+			l.controller.lose(err.Error())
+			l.supervisor.progress()
+		case <-poll:
+			if armed := l.armSwitch.Poll(); armed != l.controller.armed {
+				l.tick()
+				l.controller.arm(armed)
+			}
+		case next := <-l.reloaded:
+			l.tick()
+			l.reload(next)
+		}
+	}
+}
+
+// tick brings a live camera's controller up to the present. A replay's clock moves only with its frames.
+func (l *loop) tick() {
+	if !l.camera.replay {
+		l.controller.advance(time.Now())
+	}
+}
+
+func (l *loop) observe(o *observation) {
+	c := l.controller
+	l.supervisor.progress()
+	if l.camera.replay {
+		now := l.replayStart.Add(o.offset)
+		for deadline := c.deadline(); !deadline.IsZero() && !deadline.After(now); deadline = c.deadline() {
+			c.advance(deadline)
+		}
+		c.now = now
+	} else if o.taken.Before(c.health.failed) && l.readable {
+		return // it was on its way when the camera failed or the detector hung, and shows the past
+	}
+	switch {
+	case o.err != nil && l.camera.recording && !l.camera.Options.Loop:
+		l.log.Warn("skipping a frame", "error", o.err)
+	case o.err != nil:
+		l.unreadable.note(o.err)
+	case !l.readable:
+		l.readable = true
+		l.log.Info("watching", "source", o.source, "width", o.picture.Rect.Dx(), "height", o.picture.Rect.Dy(), "categories", o.categories)
+	}
+	c.observe(o)
+}
+
+func (l *loop) ended() error {
+	if !l.readable && l.ctx.Err() == nil {
+		return errors.New("the source ended without one frame that could be read: check it, and --format and --resolution for raw frames")
+	}
+	return nil
+}
+
+func (l *loop) reload(next reloaded) {
+	event := wire.Reload{Header: l.controller.header("reload"), OK: next.err == nil}
+	if next.err != nil {
+		event.Error = next.err.Error()
+		l.log.Error("reload refused, so the old pack and rules go on", "error", next.err)
+		l.controller.out.publish(event)
+		return
+	}
+	l.detector.model.Store(next.model)
+	l.log.Info("reloaded", "pack", next.config.Pack, "rules", len(next.config.Rules))
+	l.controller.out.publish(event)
+	l.controller.configure(next.config)
+}

@@ -1,0 +1,146 @@
+package device
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"os"
+	"os/signal"
+	"runtime"
+	"strings"
+	"syscall"
+	"time"
+
+	"github.com/alecthomas/kong"
+
+	"seelatch/capture"
+	"seelatch/device/internal/config"
+	"seelatch/device/internal/pin"
+	"seelatch/device/internal/store"
+)
+
+const (
+	exitDone   = 0
+	exitFailed = 1
+	exitUsage  = 2
+)
+
+const description = `Watch a camera with a Seelatch pack, and switch GPIO lines.
+
+Examples:
+
+	seelatchd --pack cat.pack --pin cat=GPIO17 --active-low
+	seelatchd --pack cat.pack --source frames/ --pin cat=GPIO17 --dry-run
+	seelatchd --config /etc/seelatch/seelatch.toml
+
+'seelatchd run --help' lists the flags.`
+
+type commands struct {
+	Run     runCommand     `cmd:"" default:"withargs" help:"Watch, and print events as JSON lines. This is the default."`
+	Check   checkCommand   `cmd:"" help:"Check the config, pack, camera and pins, and switch nothing."`
+	Cameras camerasCommand `cmd:"" help:"List the attached cameras."`
+	Pin     pinCommand     `cmd:"" help:"Switch one line on and off, or read one, to test the wiring."`
+	Safe    safeCommand    `cmd:"" help:"Put the outputs at their safe levels, after a daemon has been killed."`
+	Bench   benchCommand   `cmd:"" help:"Time detection on a folder of frames."`
+
+	Version kong.VersionFlag `help:"Print the version."`
+}
+
+// Main runs seelatchd with its arguments, and returns the exit status: 0 done, 1 failed, 2 wrong usage or config.
+// It takes over the process's signals. When it returns, every output is at its safe level.
+func Main(version string, args []string) int {
+	signals := make(chan os.Signal, 16)
+	signal.Notify(signals, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGQUIT, syscall.SIGABRT)
+	holdOtherSignals()
+	return host{
+		stdout: os.Stdout, stderr: os.Stderr, signals: signals, board: pin.Kernel{}, disk: store.OS{},
+		open: capture.Open, cameras: capture.Cameras, load: loadModel, replayStart: time.Now(),
+	}.main(version, args)
+}
+
+var errStopped = errors.New("stopped by a signal")
+
+func (h host) main(version string, args []string) int {
+	ctx, cancel := context.WithCancelCause(context.Background())
+	p := &process{host: h, guard: guard{cancel}, ctx: ctx, reloads: make(chan struct{}, 1)}
+	// A log that nobody reads must hold up nothing either.
+	stderr := queuedWriter{startQueue(p.guard, 256, func(line []byte) { _, _ = h.stderr.Write(line) })}
+	defer stderr.close(ctx)
+	defer cancel(errStopped)
+	p.log = slog.New(slog.NewTextHandler(stderr, nil))
+	p.start(p.watchSignals)
+
+	err := recovering(func() error { return p.dispatch(version, args) })
+	if err == nil && ctx.Err() != nil {
+		err = context.Cause(ctx)
+	}
+	if err == nil || errors.Is(err, errStopped) {
+		return exitDone
+	}
+	fmt.Fprintln(stderr, "seelatchd: "+strings.TrimSpace(err.Error()))
+	if isUsage(err) {
+		return exitUsage
+	}
+	return exitFailed
+}
+
+func (p *process) dispatch(version string, args []string) error {
+	answered := false // by --help or --version
+	parser, err := kong.New(new(commands), kong.Name("seelatchd"), kong.Description(description), kong.Vars{"version": "seelatchd " + version},
+		kong.Writers(p.stdout, p.stderr), kong.Exit(func(int) { answered = true }), kong.ConfigureHelp(kong.HelpOptions{Compact: true}))
+	if err != nil {
+		return err
+	}
+	command, err := parser.Parse(args)
+	switch {
+	case answered:
+		return nil
+	case err != nil:
+		return usagef("%v (see seelatchd --help)", err)
+	}
+	return command.Run(p)
+}
+
+func usagef(format string, args ...any) error {
+	return config.Error{{Message: fmt.Sprintf(format, args...)}}
+}
+
+// isUsage reports whether an error is the user's to mend, so that starting again would not help.
+func isUsage(err error) bool {
+	_, wrong := errors.AsType[config.Error](err)
+	return wrong || errors.Is(err, pin.ErrUnknown)
+}
+
+func (p *process) watchSignals() error {
+	for {
+		select {
+		case <-p.ctx.Done():
+			return nil
+		case received := <-p.signals:
+			switch received {
+			case syscall.SIGHUP:
+				replaceLatest(p.reloads, struct{}{})
+			case syscall.SIGQUIT, syscall.SIGABRT: // the second is systemd's watchdog
+				stacks := make([]byte, 64<<10)
+				return fmt.Errorf("%v, while doing this:\n%s", received, stacks[:runtime.Stack(stacks, true)])
+			default:
+				return errStopped
+			}
+		}
+	}
+}
+
+// interruptible runs work that holds no pins, and gives up on it when the process is told to stop.
+func (p *process) interruptible(work func() error) error {
+	await(p.ctx, p.start(work))
+	return context.Cause(p.ctx)
+}
+
+type queuedWriter struct{ *queue[[]byte] }
+
+func (w queuedWriter) Write(line []byte) (int, error) {
+	w.offer(bytes.Clone(line))
+	return len(line), nil
+}

@@ -1,0 +1,123 @@
+package device
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"time"
+
+	"seelatch/device/internal/config"
+	"seelatch/device/internal/pin"
+	"seelatch/device/internal/store"
+)
+
+type pinCommand struct {
+	Line      string        `arg:"" help:"The line, such as GPIO17."`
+	ActiveLow bool          `help:"The line is active when low, as most relay boards are."`
+	Config    string        `placeholder:"FILE" help:"Take the line's wiring from this config."`
+	For       time.Duration `default:"1s" help:"How long it stays on, and then off."`
+	Times     int           `default:"3" help:"How often it switches on."`
+	Input     bool          `help:"Read a switch instead, until Ctrl-C."`
+	DryRun    bool          `help:"Touch no pin."`
+}
+
+func (c *pinCommand) Run(p *process) error {
+	name, err := pin.ParseName(c.Line)
+	if err != nil {
+		return err
+	}
+	if c.For <= 0 || c.Times < 1 {
+		return usagef("--for and --times must be more than 0")
+	}
+	output, board := pin.Output{Name: name, ActiveLow: c.ActiveLow}, p.board
+	if c.DryRun {
+		board = pin.DryRun{}
+	}
+	if c.Config != "" {
+		cfg, err := config.Load(config.Flags{Config: c.Config, ActiveLow: c.ActiveLow})
+		if err != nil {
+			return err
+		}
+		var known bool
+		if output, known = cfg.Output(name); cfg.Arm.Name == name {
+			output, c.Input = pin.Output{Name: name, ActiveLow: cfg.Arm.ActiveLow}, true
+		} else if !known {
+			return usagef("%s has no [[output]] or [arm] for %s", c.Config, name)
+		}
+	}
+	said := startQueue(p.guard, 16, func(line string) { fmt.Fprintln(p.stdout, line) })
+	defer said.close(p.ctx)
+	if c.Input {
+		return readSwitch(p, board, pin.Input{Name: name, ActiveLow: output.ActiveLow}, said)
+	}
+	return c.toggle(p, board, output, said)
+}
+
+func (c *pinCommand) toggle(p *process, board pin.Board, output pin.Output, said *queue[string]) (err error) {
+	bank, err := pin.Claim(board, []pin.Output{output})
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, bank.Close()) }()
+	for step := 0; step < 2*c.Times && p.ctx.Err() == nil; step++ {
+		active := output.SafeActive == (step%2 == 1)
+		if err := bank.Set(output.Name, active); err != nil {
+			return err
+		}
+		said.offer(describeLevel(output.Name, active, output.ActiveLow))
+		sleepUntil(p.ctx, time.Now().Add(c.For))
+	}
+	said.offer("If the device was on whenever this said off, the polarity is the other one: see --active-low.")
+	return nil
+}
+
+func readSwitch(p *process, board pin.Board, input pin.Input, said *queue[string]) error {
+	contact, err := pin.OpenSwitch(board, input)
+	if err != nil {
+		return err
+	}
+	defer contact.Close()
+	for last := ""; p.ctx.Err() == nil; sleepUntil(p.ctx, time.Now().Add(pin.PollEvery)) {
+		if line := describeLevel(input.Name, contact.Poll(), input.ActiveLow); line != last {
+			said.offer(line)
+			last = line
+		}
+	}
+	return nil
+}
+
+func describeLevel(name string, active, activeLow bool) string {
+	state, level := "off", "low"
+	if active {
+		state = "on"
+	}
+	if active != activeLow {
+		level = "high"
+	}
+	return fmt.Sprintf("%s is %s (%s)", name, state, level)
+}
+
+type safeCommand struct{ config.Flags }
+
+// Run prefers the list that the daemon left to the config, which may have changed since.
+func (c *safeCommand) Run(p *process) error {
+	outputs, err := []pin.Output(nil), os.ErrNotExist
+	if dir := runtimeDir(); dir != "" {
+		outputs, err = store.LoadPins(dir)
+	}
+	if err != nil {
+		if c.Config == "" && len(c.Pin) == 0 {
+			return usagef("no outputs are named: give the --config or --pin that the daemon had")
+		}
+		cfg, err := config.Load(c.Flags)
+		if err != nil {
+			return err
+		}
+		outputs = cfg.Outputs
+	}
+	bank, err := pin.Claim(p.board, outputs)
+	if err != nil {
+		return err
+	}
+	return bank.Close()
+}
