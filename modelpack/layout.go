@@ -43,6 +43,7 @@ func categoryLayout(c *codec, category *model.Category) {
 	c.weights(&category.Context.Weights)
 	c.floats(&category.Context.Bias)
 	c.weights(&category.Template.Weights)
+	c.halves(category.Template.Levels[:])
 	for i := range counted(c, &category.Template.Windows, 20) {
 		w := &category.Template.Windows[i]
 		c.ints(&w.Width, &w.Height, &w.FirstLevel, &w.LastLevel)

@@ -18,7 +18,7 @@ var (
 	words = 128
 	// sharpness is the Gibbs temperature over the mean squared distance to the nearest word.
 	sharpness    = float32(0.25)
-	defaultParts = model.Parts{EdgeFloor: 12, ColourWeight: 0.3, ColourGain: 2}
+	defaultParts = model.Parts{EdgeFloor: 12, ColourWeight: 0.6, ColourGain: 2}
 	whitenRidge  = 1.0
 )
 

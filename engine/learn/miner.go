@@ -13,7 +13,7 @@ import (
 )
 
 var (
-	wrongOverlap = float32(0.4) // a window that overlaps no instance more than this is wrong
+	wrongOverlap = float32(0.3) // a window that overlaps no instance more than this is wrong
 	leastOverlap = float32(0.5)
 	rightWindows = 2
 	latentWeight = float32(0)
@@ -145,5 +145,8 @@ func (m *miner) describe(template *model.Template, place vote.Place) []float32 {
 	m.trainer.whitener.Apply(x[:size], 1.0/model.GridSide)
 	shareCells(x[:size], dims)
 	x[size], x[size+1+place.Window] = 1, windowBias
+	for level := range place.Level {
+		x[size+1+model.MaxWindows+level] = levelBias
+	}
 	return x
 }

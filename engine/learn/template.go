@@ -17,6 +17,7 @@ var (
 	negativePhotos = 400
 	negativesRound = 800
 	windowBias     = float32(0.1)
+	levelBias = float32(0.3)
 	sharedCells    = float32(0)
 )
 
@@ -24,7 +25,7 @@ const (
 	// batchSize bounds how many categories' samples are in memory.
 	batchSize = 10
 	// extras follow the pooled compositions in a sample: a constant for the bias, and one for the window's own.
-	extras = (1 + model.MaxWindows + simd.Lanes - 1) / simd.Lanes * simd.Lanes
+	extras = (1 + model.MaxWindows + model.MaxLevel + 1 + simd.Lanes - 1) / simd.Lanes * simd.Lanes
 )
 
 // pupil is one category's template while it is being learned.
@@ -120,6 +121,11 @@ func (t *trainer) fitTemplate(p *pupil, samples []fit.Sample) model.Template {
 	}
 	for i := range template.Windows {
 		template.Windows[i].Bias = bias + windowBias*weights[size+1+i]
+	}
+	for level := range template.Levels {
+		for _, step := range weights[size+1+model.MaxWindows:][:level] {
+			template.Levels[level] += levelBias * step
+		}
 	}
 	return template
 }

@@ -12,6 +12,7 @@ import (
 // variant is a photo as it might also have come out. The zero value is the photo itself.
 type variant struct {
 	mirrored bool
+	quarters int // of a turn
 	stops    float64    // of exposure
 	turn     float64    // radians, about the centre
 	zoom     float64    // octaves
@@ -22,7 +23,8 @@ var (
 	mostStops = 0.6
 	mostTurn  = 0.1
 	mostZoom  = 0.15
-	mostShift = 8.0
+	quarterTurns = false
+	mostShift = 4.0
 )
 
 // nthVariant is the photo, then its mirror image, and after those also lit and framed a little differently.
@@ -30,7 +32,10 @@ func nthVariant(n int, r *rand.Rand) variant {
 	v := variant{mirrored: n%2 == 1}
 	if n >= 2 {
 		draw := func(most float64) float64 { return most * (2*r.Float64() - 1) }
-		v.stops, v.turn, v.zoom, v.shift = draw(mostStops), draw(mostTurn), draw(mostZoom), [2]float64{draw(mostShift), draw(mostShift)}
+		v.stops, v.turn, v.zoom, v.shift = draw(mostStops), draw(mostTurn), draw(mostZoom), [2]float64{2 * math.Round(draw(mostShift)/2), 2 * math.Round(draw(mostShift)/2)}
+	}
+	if n >= 2 && quarterTurns {
+		v.quarters = n / 2 % 4
 	}
 	return v
 }
@@ -49,9 +54,16 @@ func (a affine) inverse() affine {
 	return inverse
 }
 
+func (v variant) size(from image.Point) image.Point {
+	if v.quarters%2 == 1 {
+		return image.Pt(from.Y, from.X)
+	}
+	return from
+}
+
 // forward maps the photo's pixels to the variant's.
 func (v variant) forward(size image.Point) affine {
-	sin, cos := math.Sincos(v.turn)
+	sin, cos := math.Sincos(v.turn + float64(v.quarters)*math.Pi/2)
 	scale := math.Exp2(v.zoom)
 	a := affine{scale * cos, -scale * sin, 0, scale * sin, scale * cos, 0}
 	if v.mirrored {
@@ -59,7 +71,8 @@ func (v variant) forward(size image.Point) affine {
 	}
 	w, h := float64(size.X), float64(size.Y)
 	x, y := a.apply(w/2, h/2)
-	a[2], a[5] = w/2+v.shift[0]-x, h/2+v.shift[1]-y
+	to := v.size(size)
+	a[2], a[5] = float64(to.X)/2+v.shift[0]-x, float64(to.Y)/2+v.shift[1]-y
 	return a
 }
 
@@ -70,7 +83,7 @@ func (v variant) of(e *example) *example {
 	}
 	size := e.picture.Rect.Size()
 	forward := v.forward(size)
-	out := &example{picture: image.NewYCbCr(e.picture.Rect, e.picture.SubsampleRatio), labels: e.labels, fold: e.fold}
+	out := &example{picture: image.NewYCbCr(image.Rectangle{Max: v.size(size)}, e.picture.SubsampleRatio), labels: e.labels, fold: e.fold}
 	dst := pyramid.Planes(out.picture)
 	for c, src := range pyramid.Planes(e.picture) {
 		back, zero := forward.inverse(), 0.0
@@ -84,7 +97,7 @@ func (v variant) of(e *example) *example {
 		warp(dst[c], src, back, &tone)
 	}
 	for _, m := range e.marks {
-		moved := moveBox(m.box, forward, size)
+		moved := moveBox(m.box, forward, size, v.size(size))
 		m.box = moved.Intersect(geom.Whole)
 		m.difficult = m.difficult || m.box.Area() < 0.7*moved.Area()
 		out.marks = append(out.marks, m)
@@ -93,11 +106,12 @@ func (v variant) of(e *example) *example {
 }
 
 // moveBox follows the ellipse in a box, since the corners would make it grow with every turn.
-func moveBox(box geom.Box, a affine, size image.Point) geom.Box {
+func moveBox(box geom.Box, a affine, size, to image.Point) geom.Box {
 	w, h := float64(size.X), float64(size.Y)
 	x, y := a.apply(float64(box.Left+box.Right)/2*w, float64(box.Top+box.Bottom)/2*h)
 	rx, ry := float64(box.Width())/2*w, float64(box.Height())/2*h
 	rx, ry = math.Hypot(a[0]*rx, a[1]*ry), math.Hypot(a[3]*rx, a[4]*ry)
+	w, h = float64(to.X), float64(to.Y)
 	return geom.Box{Left: float32((x - rx) / w), Top: float32((y - ry) / h), Right: float32((x + rx) / w), Bottom: float32((y + ry) / h)}
 }
 

@@ -8,7 +8,7 @@ const (
 	MaxNameBytes  = 255
 	MaxWords      = 1024
 	WordBlock     = 16 // the number of words is a multiple of this
-	MaxLevel      = 15
+	MaxLevel      = 10
 	MaxWindows    = 12
 	MinWindowSide = 2
 	MaxWindowSide = 24

@@ -74,7 +74,11 @@ type Linear struct {
 type Template struct {
 	Weights []float32 // Dims × GridCells
 	Windows []Window
+	Levels [MaxLevel + 1]float32 // a bias for each: how likely objects of that size are
 }
+
+// Bias is added to the votes for a window on a level.
+func (t *Template) Bias(window, level int) float32 { return t.Windows[window].Bias + t.Levels[level] }
 
 // Window is a box shape, in compositions, and the pyramid levels that it is tried on.
 type Window struct {

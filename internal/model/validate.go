@@ -83,7 +83,7 @@ func (c *Category) valid(m *Model) bool {
 		}
 	}
 	return len(windows) > 0 && len(windows) <= MaxWindows &&
-		len(c.Template.Weights) == GridCells*m.Dims() && bounded(c.Template.Weights...) &&
+		len(c.Template.Weights) == GridCells*m.Dims() && bounded(c.Template.Weights...) && bounded(c.Template.Levels[:]...) &&
 		len(c.Context.Weights) == ContextBags*m.Dims() && bounded(c.Context.Weights...) &&
 		bounded(c.InBox.Weights[:]...) && bounded(c.InFrame.Weights[:]...) &&
 		bounded(c.Context.Bias, c.InBox.Bias, c.InFrame.Bias) && within(0, 1, c.Threshold)

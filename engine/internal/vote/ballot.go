@@ -54,7 +54,7 @@ func (b *Ballot) Count(level int, field *compose.Field, scratch *Scratch) {
 // Score returns the score of a window that is Tried, at one of its Positions.
 func (b *Ballot) Score(p Place) float32 {
 	s := &b.sheets[p.Level-b.first]
-	return s.scores[p.Window*s.plane+s.index(p.At)] + b.Template.Windows[p.Window].Bias
+	return s.scores[p.Window*s.plane+s.index(p.At)] + b.Template.Bias(p.Window, p.Level)
 }
 
 // Peaks returns the local maxima of all levels, best first.
@@ -116,7 +116,7 @@ func (b *Ballot) average(peak Hit, softness float32) geom.Box {
 			// The two or three positions each way whose centres are nearest.
 			x, y := centreX*float32(s.grid.X)-float32(window.Width)/2, centreY*float32(s.grid.Y)-float32(window.Height)/2
 			near := image.Rect(floor(x-0.25), floor(y-0.25), floor(x+2.25), floor(y+2.25)).Intersect(Positions(window, s.grid))
-			least := peak.Score - softness - window.Bias
+			least := peak.Score - softness - b.Template.Bias(w, s.level)
 			for at := near.Min; at.Y < near.Max.Y; at.Y++ {
 				for at.X = near.Min.X; at.X < near.Max.X; at.X++ {
 					weight := s.scores[w*s.plane+s.index(at)] - least

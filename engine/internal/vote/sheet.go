@@ -120,7 +120,7 @@ func (s *sheet) findPeaks(template *model.Template, scratch *Scratch) {
 		if !Tried(window, s.level, s.grid) {
 			continue
 		}
-		size, centre, bias := Positions(window, s.grid).Size(), window.Height/2*s.stride+window.Width/2, window.Bias
+		size, centre, bias := Positions(window, s.grid).Size(), window.Height/2*s.stride+window.Width/2, template.Bias(w, s.level)
 		for y := range size.Y {
 			scores := s.scores[w*s.plane+y*s.stride:][:size.X]
 			top, winner := best[y*s.stride+centre:][:len(scores)], which[y*s.stride+centre:][:len(scores)]
