@@ -32,7 +32,7 @@ func (c evalCommand) Run(ctx context.Context, out console) error {
 		return err
 	}
 	known := pack.Info().Categories
-	set, err := readSet(ctx, out, c.Dir, dataset.Options{Testing: true, Spellings: known})
+	set, err := readSet(ctx, out, c.Dir, dataset.Options{Testing: true, Known: known})
 	if err != nil {
 		return err
 	}

@@ -22,7 +22,7 @@ func (s spellings) of(name string) string {
 
 // labelByFolder gives entries the category of their folder, and leaves out those of which nothing is known.
 func (r *reader) labelByFolder(entries []*entry) ([]*entry, error) {
-	boxed := map[string]bool{}    // the categories that some box has
+	certain := map[string]bool{}  // the names that are surely categories
 	labelled := map[string]bool{} // the top folders in which some photo has a label file
 	exported := map[string]bool{} // and those in which a tool put it there
 	for _, e := range entries {
@@ -30,11 +30,17 @@ func (r *reader) labelByFolder(entries []*entry) ([]*entry, error) {
 			s := &e.sheets[i]
 			s.Objects = slices.DeleteFunc(s.Objects, func(o label.Object) bool { return isBackground(photo.Fold(o.Category)) })
 			for _, o := range s.Objects {
-				boxed[photo.Fold(o.Category)] = true
+				certain[photo.Fold(o.Category)] = true
 			}
 			labelled[e.top()] = true
 			exported[e.top()] = exported[e.top()] || s.exported
 		}
+	}
+	if len(entries) > 0 && !slices.ContainsFunc(entries, func(e *entry) bool { return e.top() != entries[0].top() }) {
+		exported[entries[0].top()] = len(certain) > 0 // a folder that holds every photo tells none from another
+	}
+	for _, name := range r.Known {
+		certain[photo.Fold(name)] = true
 	}
 	var kept []*entry
 	var loose, bare []string
@@ -42,7 +48,7 @@ func (r *reader) labelByFolder(entries []*entry) ([]*entry, error) {
 		switch top := e.top(); {
 		case isBackground(top):
 			e.background = true
-		case top != "" && (boxed[top] || !exported[top]):
+		case top != "" && (certain[top] || !exported[top]):
 			name, err := label.Name(e.folders[0])
 			if err != nil {
 				return nil, fmt.Errorf("the folder of %q cannot name a category: %w", filepath.Join(r.dir, e.path), err)
@@ -87,7 +93,7 @@ func (e *entry) categories() (names []string) {
 
 func (r *reader) spell(entries []*entry) {
 	spelling := spellings{}
-	for _, name := range r.Spellings {
+	for _, name := range r.Known {
 		spelling.of(name)
 	}
 	for _, e := range entries {

@@ -25,25 +25,51 @@ func (r *reader) attachCOCO(f labelFiles, byStem map[string][]*entry) error {
 			return fmt.Errorf("%s: %w", f.shown(file), err)
 		}
 		f.used[file] = true
-		own := partNamed(stem(photo.Fold(path.Base(file))))
-		var missing []string
-		for _, item := range listed {
-			matches := f.photosNamed(item.File, file, own, byStem[photo.Fold(stem(path.Base(item.File)))])
-			switch len(matches) {
-			case 0:
-				missing = append(missing, item.File)
-			case 1:
-				matches[0].sheets = append(matches[0].sheets, sheet{item.Sheet, f.shown(file), true})
-				matches[0].parts |= own
-			default:
-				return fmt.Errorf("%s: %q could be %s or %s: add the folder to its file_name", f.shown(file), item.File, matches[0].path, matches[1].path)
-			}
+		missing, err := f.attachListed(file, listed, byStem)
+		if err != nil {
+			return fmt.Errorf("%s: %w", f.shown(file), err)
 		}
 		if f.inside(file) {
 			r.warn("Listed in "+f.shown(file)+", but not found", missing, "Put the photos in the folder too.")
 		}
 	}
 	return nil
+}
+
+// attachListed gives each photo the labels whose file name fits it best, and returns the names that got no photo.
+func (f labelFiles) attachListed(file string, listed []label.Entry, byStem map[string][]*entry) (missing []string, err error) {
+	own := partNamed(stem(photo.Fold(path.Base(file))))
+	photos := make([]*entry, len(listed))
+	owner := map[*entry]string{}
+	for i, item := range listed {
+		matches := f.photosNamed(item.File, file, own, byStem[photo.Fold(stem(path.Base(item.File)))])
+		if len(matches) > 1 {
+			return nil, fmt.Errorf("%q could be %s or %s: add the folder to its file_name", item.File, matches[0].path, matches[1].path)
+		}
+		for _, e := range matches {
+			rival, taken := owner[e]
+			if taken && rival != item.File && f.fit(rival, e) == f.fit(item.File, e) {
+				return nil, fmt.Errorf("%s could be %q or %q: put the photos in folders of those names", e.path, rival, item.File)
+			}
+			if photos[i] = e; !taken || f.fit(item.File, e) > f.fit(rival, e) {
+				owner[e] = item.File
+			}
+		}
+	}
+	for i, item := range listed {
+		if e := photos[i]; e != nil && owner[e] == item.File {
+			e.sheets = append(e.sheets, sheet{item.Sheet, f.shown(file), true})
+			e.parts |= own
+		} else {
+			missing = append(missing, item.File)
+		}
+	}
+	return missing, nil
+}
+
+// fit counts the names that a listed path and a photo's path end with.
+func (f labelFiles) fit(name string, e *entry) int {
+	return shared(backwards(name), backwards(path.Join(f.root, e.path)))
 }
 
 func (r *reader) jsonFiles(f labelFiles) (files []string) {
@@ -78,7 +104,7 @@ func (f labelFiles) photosNamed(name, jsonFile string, own part, candidates []*e
 		if its := partOfFile(file); own != 0 && its != 0 && its != own {
 			continue
 		}
-		fit := []int{shared(backwards(name), backwards(file)), shared(steps(jsonFile), steps(file))}
+		fit := []int{f.fit(name, e), shared(steps(jsonFile), steps(file))}
 		if order := slices.Compare(fit, bestFit); order > 0 {
 			best, bestFit = []*entry{e}, fit
 		} else if order == 0 {

@@ -21,8 +21,8 @@ type Options struct {
 	Testing bool
 	// IgnoreBoxes keeps only the labels of boxes.
 	IgnoreBoxes bool
-	// Spellings are preferred for categories whose names differ from them only in case.
-	Spellings []string
+	// Known are the categories of a pack. A name that differs from one only in case is taken for it.
+	Known []string
 	// Progress, if set, is told how many photos have been checked. Calls never overlap.
 	Progress func(done, total int)
 }

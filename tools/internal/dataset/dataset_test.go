@@ -98,14 +98,16 @@ func TestFolders(t *testing.T) {
 		files
 		want string
 	}{
-		"bursts stay in order": {files{"cat/10.png": "a", "cat/2.PNG": "b", "cat/night/1.png": "c", "Background/3.png": "d"}, "3= 2=cat 10=cat 1=cat"},
-		"the same by content":  {files{"cat/1.png": "a", "dog/9.jpg": "a", "dog/1.png": "b", "dog/copy.png": "b"}, "1=cat+dog 1=dog"},
-		"either Unicode form":  {files{"e\u0301crou M8/1.png": "a", "e\u0301crou M8/1.xml": voc("Écrou\u00a0M8"), "background/2.png": "b"}, "2= 1=écrou M8@écrou M8(20,10)-(100,50)"},
-		"a folder and a box":   {files{"dog/1.png": "a", "dog/1.XML": voc("cat"), "dog/2.png": "b"}, "1=cat+dog@cat(20,10)-(100,50) 2=dog"},
-		"out of an archive":    {files{"x/cat/1.png": "a", "x/background/2.png": "b", "__MACOSX/x/cat/._1.png": "c"}, "2= 1=cat"},
-		"a model railway":      {files{"train/1.png": "a", "background/2.png": "b"}, "2= 1=train"},
-		"quality control":      {files{"valid/1.png": "a", "invalid/2.png": "b", "labels/3.png": "c"}, "2=invalid 3=labels 1=valid"},
-		"a caption":            {files{"cat/1.png": "a", "cat/1.txt": "1 cat on a mat", "background/2.png": "b"}, "2= 1=cat"},
+		"bursts stay in order":  {files{"cat/10.png": "a", "cat/2.PNG": "b", "cat/night/1.png": "c", "Background/3.png": "d"}, "3= 2=cat 10=cat 1=cat"},
+		"the same by content":   {files{"cat/1.png": "a", "dog/9.jpg": "a", "dog/1.png": "b", "dog/copy.png": "b"}, "1=cat+dog 1=dog"},
+		"either Unicode form":   {files{"e\u0301crou M8/1.png": "a", "e\u0301crou M8/1.xml": voc("Écrou\u00a0M8"), "background/2.png": "b"}, "2= 1=écrou M8@écrou M8(20,10)-(100,50)"},
+		"a folder and a box":    {files{"dog/1.png": "a", "dog/1.XML": voc("cat"), "fox/2.png": "b"}, "1=cat+dog@cat(20,10)-(100,50) 2=fox"},
+		"out of an archive":     {files{"x/cat/1.png": "a", "x/background/2.png": "b", "__MACOSX/x/cat/._1.png": "c"}, "2= 1=cat"},
+		"a model railway":       {files{"train/1.png": "a", "background/2.png": "b"}, "2= 1=train"},
+		"quality control":       {files{"valid/1.png": "a", "invalid/2.png": "b", "labels/3.png": "c"}, "2=invalid 3=labels 1=valid"},
+		"one labelled folder":   {files{"pics/1.png": "a", "pics/1.xml": voc("cat"), "pics/2.png": "b"}, cat + " 2="},
+		"a namesake is missing": {files{"b/1.png": "a", "b/2.png": "b", "b/2.xml": voc("dog"), "x.json": coco("cat", "gone/1.png", "b/1.png")}, "1= 2" + dog[1:]},
+		"a caption":             {files{"cat/1.png": "a", "cat/1.txt": "1 cat on a mat", "background/2.png": "b"}, "2= 1=cat"},
 	} {
 		t.Run(name, func(t *testing.T) { read(t, c.write(t), Options{}, c.want) })
 	}
@@ -156,7 +158,7 @@ func TestSplitFoldersOfCategories(t *testing.T) {
 	} {
 		dir := f.write(t)
 		read(t, dir, Options{}, "1=cat 2=dog")
-		read(t, dir, Options{Testing: true, Spellings: []string{"dog"}}, "4=dog")
+		read(t, dir, Options{Testing: true, Known: []string{"dog"}}, "4=dog")
 	}
 }
 
@@ -206,6 +208,7 @@ func TestFaultsAreNamed(t *testing.T) {
 		"1.xml: XML syntax error on line 1":      {"1.png": "a", "1.xml": voc("cat")[:60]},
 		"no data.yaml or classes.txt":            {"1.png": "a", "1.txt": yoloCat},
 		"1.txt: line 1: class 1 is not among":    {"1.png": "a", "1.txt": yoloDog, "classes.txt": "cat"},
+		`1.png could be "a/1.png" or "b/1.png"`:  {"1.png": "a", "x.json": coco("cat", "a/1.png", "b/1.png")},
 		"could be a/1.png or b/1.png":            {"a/1.png": "a", "b/1.png": "b", "x.json": coco("cat", "1.png", "2.png")},
 		"1.xml is larger than the limit of 8 MB": {"1.png": "a", "1.xml": strings.Repeat(" ", maxLabelBytes+1)},
 		"1001 categories, and the limit is 1000": crowd,

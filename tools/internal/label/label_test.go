@@ -156,6 +156,7 @@ func TestFaultsAreNamed(t *testing.T) {
 		{sample{yoloNamedBy(ClassList), "\nbolt\nnut"}, "line 1"},
 		{sample{yoloNamedBy(ClassYAML), "names: [null, a, b]"}, "no name"},
 		{sample{yoloNamedBy(ClassYAML), "names:\n 0: a\n 0: b"}, "already defined"},
+		{sample{yoloNamedBy(ClassYAML), yamlSample + "kpt_shape: [4, 2]"}, "key points"},
 		{coco.with(`"category_id": 3`, `"category_id": 4`), `annotation 1: no category has the id "4"`},
 		{coco.with(`"image_id": 7`, `"image_id": 8`), `no image has the id "8"`},
 		{coco.with(", 40]", "]"), "bbox has 3 values"},

@@ -38,9 +38,15 @@ func ClassList(data []byte) (Classes, error) {
 
 // ClassYAML reads the names in a file such as data.yaml. The paths in it are often another machine's, and are not used.
 func ClassYAML(data []byte) (Classes, error) {
-	var file struct{ Names yaml.Node }
+	var file struct {
+		Names     yaml.Node
+		KeyPoints []int `yaml:"kpt_shape"`
+	}
 	if err := yaml.Unmarshal(text(data), &file); err != nil {
 		return nil, oneLine(err)
+	}
+	if len(file.KeyPoints) > 0 {
+		return nil, errors.New("the labels hold key points, which would be mistaken for outlines: export them for detection")
 	}
 	classes := Classes{}
 	var list []string
