@@ -7,11 +7,18 @@ GOLANGCI_LINT ?= $(GO) run github.com/golangci/golangci-lint/v2/cmd/golangci-lin
 
 # Without nodynamic, the HEIC decoder would make the desktop tool link against the C library.
 BUILD = CGO_ENABLED=0 $(GO) build -trimpath -tags nodynamic -ldflags '-s -w -X main.version=$(VERSION)'
+RUN = CGO_ENABLED=0 $(GO) run -trimpath -tags nodynamic
 
-.PHONY: build test lint cross cross-desktop clean help
+DATA ?= ../shared/data
+FUZZTIME ?= 30s
+
+.PHONY: build demo test lint fuzz accuracy cross cross-desktop clean help
 
 build: ## bin/seelatch and bin/seelatchd, for this machine
 	$(BUILD) -o bin/ ./cmd/...
+
+demo: build ## draw a scene, learn it, and switch a pretend pin; writes ./demo
+	@$(RUN) ./tools/demo
 
 test: ## all tests; they need no camera and no data
 	$(GO) test -tags nodynamic ./...
@@ -19,6 +26,12 @@ test: ## all tests; they need no camera and no data
 lint: ## golangci-lint and go vet, on tests too
 	$(GOLANGCI_LINT) run --build-tags nodynamic ./...
 	$(GO) vet -tags nodynamic ./...
+
+fuzz: ## every fuzz test, for FUZZTIME each
+	GO=$(GO) sh tools/fuzz $(FUZZTIME)
+
+accuracy: build cross ## figures on the data sets in DATA, beside their targets; QUICK=1 and ONLY=text choose rows
+	@$(RUN) ./tools/accuracy "$(DATA)" $(if $(QUICK),--quick) $(if $(ONLY),--only "$(ONLY)")
 
 cross: ## static daemons for every Raspberry Pi, in bin/linux-*/
 	GOOS=linux GOARCH=arm64 $(BUILD) -o bin/linux-arm64/ ./cmd/seelatchd
