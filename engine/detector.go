@@ -2,10 +2,8 @@
 package engine
 
 import (
-	"cmp"
 	"image"
 	"math"
-	"slices"
 
 	"seelatch/engine/internal/codebook"
 	"seelatch/engine/internal/crew"
@@ -54,16 +52,14 @@ func (d *Detector) Detect(frame *image.YCbCr) Result {
 	for c, terms := range evidence.Frame {
 		r.Scores[c] = probability(d.model.Categories[c].InFrame.LogOdds(terms))
 	}
-	for _, candidate := range evidence.Candidates {
+	for _, candidate := range pipeline.Decide(evidence.Candidates, d.model) {
 		category := &d.model.Categories[candidate.Category]
-		found := Detection{category.Name, probability(category.InBox.LogOdds(candidate.Terms)), candidate.Box.Rect(size)}
+		found := Detection{category.Name, probability(candidate.LogOdds), candidate.Box.Rect(size)}
 		r.Candidates = append(r.Candidates, found)
 		if found.Confidence >= float64(category.Threshold) {
 			r.Detections = append(r.Detections, found)
 		}
 	}
-	slices.SortFunc(r.Candidates, byConfidence)
-	slices.SortFunc(r.Detections, byConfidence)
 	return *r
 }
 
@@ -71,5 +67,3 @@ func (d *Detector) Detect(frame *image.YCbCr) Result {
 const smallestFrame = 8
 
 func probability(logOdds float64) float64 { return 1 / (1 + math.Exp(-logOdds)) }
-
-func byConfidence(a, b Detection) int { return cmp.Compare(b.Confidence, a.Confidence) }

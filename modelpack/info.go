@@ -14,7 +14,7 @@ type Info struct {
 // Info describes the pack.
 func (p *Pack) Info() Info {
 	m := p.model()
-	info := Info{Format: format, Size: m.Size, Words: len(m.Codebook.Words), Sampling: "grid", Terms: []string{"context", "vote"}}
+	info := Info{Format: format, Size: m.Size, Words: len(m.Codebook.Words), Sampling: "grid", Terms: []string{"context", "vote", "bags"}}
 	for i := range m.Categories {
 		info.Categories = append(info.Categories, m.Categories[i].Name)
 		info.Thresholds = append(info.Thresholds, float64(m.Categories[i].Threshold))

@@ -6,8 +6,8 @@ import "seelatch/internal/model"
 func layout(c *codec, m *model.Model) {
 	c.section("SRCH", func(c *codec) {
 		s := &m.Search
-		c.ints(&m.Size, &m.FirstLevel, &s.Voted, &s.Boxes)
-		c.floats(&s.Overlap, &s.Inside, &s.Softness)
+		c.ints(&m.Size, &m.FirstLevel, &s.Voted, &s.Boxes, &s.Verified)
+		c.floats(&s.Promising, &s.Alike, &s.Overlap, &s.Inside, &s.Softness)
 	})
 	c.section("PART", func(c *codec) {
 		p := &m.Parts
@@ -23,6 +23,7 @@ func layout(c *codec, m *model.Model) {
 		for i := range counted(c, &m.Codebook.Words, 2*model.DescriptorSize) {
 			c.halves(m.Codebook.Words[i][:])
 		}
+		c.weights(&m.Mean)
 	})
 	c.section("CATS", func(c *codec) {
 		for i := range counted(c, &m.Categories, 2*model.GridCells*model.DescriptorSize) {
@@ -42,6 +43,8 @@ func categoryLayout(c *codec, category *model.Category) {
 	}
 	c.weights(&category.Context.Weights)
 	c.floats(&category.Context.Bias)
+	c.weights(&category.Bags.Weights)
+	c.floats(&category.Bags.Bias)
 	c.weights(&category.Template.Weights)
 	c.halves(category.Template.Levels[:])
 	for i := range counted(c, &category.Template.Windows, 20) {

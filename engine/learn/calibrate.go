@@ -1,6 +1,7 @@
 package learn
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"slices"
@@ -9,9 +10,6 @@ import (
 	"seelatch/engine/internal/pipeline"
 	"seelatch/internal/model"
 )
-
-// judgedBoxes is how many of a category's best boxes in a photo calibration looks at.
-const judgedBoxes = 8
 
 // calibrate runs every photo through the models that never saw it, and fits confidences and thresholds to what they say.
 func (t *trainer) calibrate(ctx context.Context) error {
@@ -30,7 +28,7 @@ func (t *trainer) calibrate(ctx context.Context) error {
 	for i := range t.examples {
 		for c := range categories {
 			inFrame[c] = append(inFrame[c], verdict{t.evidence[i].Frame[c], t.examples[i].shows(c)})
-			inBox[c] = append(inBox[c], judgeBoxes(&t.examples[i], c, t.evidence[i].Candidates)...)
+			inBox[c] = append(inBox[c], judgeBoxes(&t.examples[i], c, &t.evidence[i])...)
 		}
 	}
 	frames, boxes := fitCalibrations(inFrame, framePrior), fitCalibrations(inBox, boxPrior)
@@ -48,39 +46,47 @@ type verdict struct {
 }
 
 // judgeBoxes judges a category's boxes in a photo. Without given boxes, all that is known is that the best one should be right.
-func judgeBoxes(e *example, category int, candidates []pipeline.Candidate) []verdict {
+func judgeBoxes(e *example, category int, evidence *pipeline.Evidence) []verdict {
 	var verdicts []verdict
-	var taken []int
-	judged := 0
-	for _, candidate := range candidates {
+	for _, candidate := range evidence.Candidates {
 		if candidate.Category != category {
 			continue
 		}
 		if e.shows(category) && !e.given(category) {
-			return []verdict{{candidate.Terms, true}}
+			return []verdict{{evidence.Frame[category], true}}
 		}
 		hit := slices.IndexFunc(e.marks, func(m mark) bool { return m.category == category && m.box.IoU(candidate.Box) > 0.5 })
 		if hit < 0 || !e.marks[hit].difficult {
-			verdicts = append(verdicts, verdict{candidate.Terms, hit >= 0 && !slices.Contains(taken, hit)})
-		}
-		taken = append(taken, hit)
-		if judged++; judged >= judgedBoxes+len(e.marks) {
-			break
+			verdicts = append(verdicts, verdict{candidate.Terms, hit >= 0})
 		}
 	}
 	return verdicts
 }
 
-// prior is what is believed of a calibration's weights, and then its bias, before any photo is seen.
-type prior struct{ mean, precision []float64 }
+// prior is what is believed of a calibration's weights before any photo is seen.
+type prior struct{ mean, precision model.Terms }
 
 var (
-	framePrior = prior{[]float64{3, 3, 0}, []float64{0.3, 0.3, 0.1}}
+	framePrior = prior{
+		mean:      model.Terms{model.Vote: 2, model.Bags: 2, model.Context: 2},
+		precision: model.Terms{model.Vote: 0.5, model.Bags: 0.5, model.Context: 0.5},
+	}
 	// Context speaks of the whole frame, so it has to earn its say on a box.
-	boxPrior = prior{[]float64{5, 0, 0}, []float64{0.3, 3, 0.1}}
+	boxPrior = prior{
+		mean:      model.Terms{model.Vote: 2.5, model.Bags: 2.5},
+		precision: model.Terms{model.Vote: 0.5, model.Bags: 0.5, model.Context: 3},
+	}
 	// ownPrecision holds a category near the calibration of all categories together.
-	ownPrecision = 2.0
+	ownPrecision = 4.0
 )
+
+// vectors appends the bias, and gives a term without a stated precision that of 1.
+func (p prior) vectors() (mean, precision []float64) {
+	for term := range model.TermCount {
+		mean, precision = append(mean, float64(p.mean[term])), append(precision, cmp.Or(float64(p.precision[term]), 1))
+	}
+	return append(mean, 0), append(precision, 0.1)
+}
 
 // fitCalibrations fits one logistic curve to all categories, and then lets each move from it as far as its own photos justify.
 func fitCalibrations(verdicts [][]verdict, p prior) []model.Calibration {
@@ -97,20 +103,41 @@ func fitCalibrations(verdicts [][]verdict, p prior) []model.Calibration {
 			outcomes[c] = append(outcomes[c], o)
 		}
 	}
-	shared := fit.Logistic(slices.Concat(outcomes...), p.mean, p.precision)
+	mean, precision := p.vectors()
+	shared := fitSigned(slices.Concat(outcomes...), mean, precision)
 	calibrations := make([]model.Calibration, len(verdicts))
 	for c := range calibrations {
 		w := shared
 		if len(verdicts) > 1 {
-			w = fit.Logistic(outcomes[c], shared, slices.Repeat([]float64{ownPrecision}, len(shared)))
+			w = fitSigned(outcomes[c], shared, slices.Repeat([]float64{ownPrecision}, len(shared)))
 		}
 		for term := range model.TermCount {
-			calibrations[c].Weights[term] = float32(max(w[term], 0)) // more evidence never lowers a confidence
+			calibrations[c].Weights[term] = float32(w[term])
 		}
 		calibrations[c].Weights[model.Vote] = max(calibrations[c].Weights[model.Vote], 0.1)
 		calibrations[c].Bias = float32(w[model.TermCount])
 	}
 	return calibrations
+}
+
+// fitSigned fits a calibration in which more evidence never lowers a confidence, and a rival never raises it.
+// A weight that comes out with the wrong sign is held at zero.
+func fitSigned(outcomes []fit.Outcome, mean, precision []float64) []float64 {
+	mean, precision = slices.Clone(mean), slices.Clone(precision)
+	const held = 1e8
+	for {
+		w, settled := fit.Logistic(outcomes, mean, precision), true
+		for term := range model.TermCount {
+			if precision[term] == held {
+				w[term] = 0
+			} else if w[term] != 0 && w[term] < 0 != (term == model.Rival) {
+				mean[term], precision[term], settled = 0, held, false
+			}
+		}
+		if settled {
+			return w
+		}
+	}
 }
 
 // bestBoxes returns the held-out log odds of the category's best box, in the photos that show it and in the others.

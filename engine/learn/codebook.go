@@ -152,5 +152,6 @@ func (t *trainer) learnWhitener(ctx context.Context) error {
 		return err
 	}
 	t.whitener = fit.NewWhitener(slices.Concat(drawn...), t.model.Dims(), whitenRidge)
+	t.model.Mean = t.whitener.Mean()
 	return nil
 }

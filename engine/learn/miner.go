@@ -29,7 +29,10 @@ type miner struct {
 	quota   int // of wrong windows
 }
 
-func (m *miner) samples(p *pupil) []fit.Sample {
+// pair is one window as the vote sees it, and as verification does.
+type pair struct{ window, bags fit.Sample }
+
+func (m *miner) samples(p *pupil) []pair {
 	var marks []mark
 	for _, mk := range m.example.marks {
 		if mk.category == p.category {
@@ -69,9 +72,12 @@ func (m *miner) samples(p *pupil) []fit.Sample {
 		slices.SortStableFunc(near, byScore)
 		rights = append(rights, near[:min(len(near), rightWindows)]...)
 	}
-	var samples []fit.Sample
+	var samples []pair
 	for i, hit := range slices.Concat(rights, wrongs) {
-		samples = append(samples, fit.Sample{X: m.describe(&p.template, hit.Place), Positive: i < len(rights)})
+		samples = append(samples, pair{
+			fit.Sample{X: m.describe(&p.template, hit.Place), Positive: i < len(rights)},
+			fit.Sample{X: slices.Clone(m.eye.Bags(hit.Box)), Positive: i < len(rights)},
+		})
 	}
 	return samples
 }

@@ -17,7 +17,7 @@ var (
 	negativePhotos = 400
 	negativesRound = 800
 	windowBias     = float32(0.1)
-	levelBias = float32(0.3)
+	levelBias      = float32(0.3)
 	sharedCells    = float32(0)
 )
 
@@ -33,6 +33,7 @@ type pupil struct {
 	category int
 	template model.Template
 	lesson   lesson
+	bags     lesson
 }
 
 // learnTemplates fits the weights of Eq. 16 jointly, with all photos and without each fold.
@@ -44,7 +45,7 @@ func (t *trainer) learnTemplates(ctx context.Context) error {
 	batches := slices.Collect(slices.Chunk(pupils, batchSize))
 	total := 0
 	for _, batch := range batches {
-		total += rounds*(len(t.roundPhotos(batch, 0))+len(batch)) + folds*len(batch)
+		total += rounds*(len(t.roundPhotos(batch, 0))+len(batch)) + (folds+1)*len(batch)
 	}
 	step := t.begin("Learning shapes", total)
 	for _, batch := range batches {
@@ -60,8 +61,14 @@ func (t *trainer) learnTemplates(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		for _, p := range batch {
-			t.model.Categories[p.category].Template, p.lesson = p.template, lesson{}
+		err = t.each(ctx, step, len(batch), func(_, b int) {
+			p := batch[b]
+			t.model.Categories[p.category].Template = p.template
+			t.learnBags(p.category, &p.bags)
+			*p = pupil{}
+		})
+		if err != nil {
+			return err
 		}
 	}
 	return nil
@@ -85,7 +92,7 @@ func (t *trainer) roundPhotos(batch []*pupil, round int) []int {
 func (t *trainer) teach(ctx context.Context, step *progress, batch []*pupil, round int) error {
 	photos := t.roundPhotos(batch, round)
 	quota := min(max(negativesRound/len(photos), 1), 20)
-	found := make([][]fit.Sample, len(photos)*len(batch))
+	found := make([][]pair, len(photos)*len(batch))
 	err := t.each(ctx, step, len(photos), func(worker, i int) {
 		r := t.random(variantStream, photos[i], round)
 		m := miner{trainer: t, eye: t.eyes[worker], example: nthVariant(round, r).of(&t.examples[photos[i]]), random: r, quota: quota}
@@ -101,7 +108,8 @@ func (t *trainer) teach(ctx context.Context, step *progress, batch []*pupil, rou
 		p := batch[b]
 		for i, photo := range photos {
 			for _, sample := range found[i*len(batch)+b] {
-				p.lesson.add(sample, t.examples[photo].fold)
+				p.lesson.add(sample.window, t.examples[photo].fold)
+				p.bags.add(sample.bags, t.examples[photo].fold)
 			}
 		}
 		p.lesson.balance(templateCost)

@@ -83,7 +83,7 @@ func newTrainer(photos []Photo, opt Options) (*trainer, error) {
 	return t, nil
 }
 
-var defaultSearch = model.Search{Voted: 10, Boxes: 32, Overlap: 0.3, Inside: 0.7, Softness: 0.4}
+var defaultSearch = model.Search{Voted: 10, Boxes: 32, Verified: 8, Promising: -0.4, Alike: 0.5, Overlap: 0.3, Inside: 0.7, Softness: 0.4}
 
 func (t *trainer) run(ctx context.Context, photos []Photo) error {
 	if err := t.load(ctx, photos); err != nil {

@@ -12,7 +12,7 @@ import (
 // variant is a photo as it might also have come out. The zero value is the photo itself.
 type variant struct {
 	mirrored bool
-	quarters int // of a turn
+	quarters int        // of a turn
 	stops    float64    // of exposure
 	turn     float64    // radians, about the centre
 	zoom     float64    // octaves
@@ -20,11 +20,11 @@ type variant struct {
 }
 
 var (
-	mostStops = 0.6
-	mostTurn  = 0.1
-	mostZoom  = 0.15
+	mostStops    = 0.6
+	mostTurn     = 0.1
+	mostZoom     = 0.15
 	quarterTurns = false
-	mostShift = 4.0
+	mostShift    = 4.0
 )
 
 // nthVariant is the photo, then its mirror image, and after those also lit and framed a little differently.

@@ -10,6 +10,7 @@ const (
 	ShareLevels    = 3  // that a subpatch's share of the edge energy is quantised to
 	GridSide       = 4  // of the soft grid over a box
 	GridCells      = GridSide * GridSide
+	BoxBags        = 10
 	ContextBags    = GridCells + 4 + 1 // the frame at 4×4, 2×2 and 1×1
 )
 
@@ -19,12 +20,16 @@ type Model struct {
 	FirstLevel int // the finest level that is described
 	Parts      Parts
 	Codebook   Codebook
+	Mean       []float32 // the mean composition of the training photos
 	Search     Search
 	Categories []Category
 }
 
 // Dims is the length of a composition: a value for each word, then a descriptor.
 func (m *Model) Dims() int { return len(m.Codebook.Words) + DescriptorSize }
+
+// BagsSize is the length of what stage 6 makes of a box: its bags, then 8 likenesses between them.
+func BagsSize(dims int) int { return BoxBags*dims + 8 }
 
 // Descriptor is one atomic part (Eq. 1).
 type Descriptor [DescriptorSize]float32
@@ -47,11 +52,14 @@ type Codebook struct {
 
 // Search says how scored windows become boxes.
 type Search struct {
-	Voted    int     // context picks at most this many categories to vote on
-	Boxes    int     // the most that one category yields in a frame
-	Overlap  float32 // intersection over union at which the weaker of two boxes is dropped
-	Inside   float32 // likewise, as a share of the smaller box
-	Softness float32 // the fall in score over which a neighbour's pull on a box fades to nothing
+	Voted     int     // context picks at most this many categories to vote on
+	Boxes     int     // the most that one category yields in a frame
+	Verified  int     // how many of those are verified however weak their vote
+	Promising float32 // the vote above which further boxes are
+	Alike     float32 // intersection over union at which only the stronger of two windows is verified
+	Overlap   float32 // intersection over union at which the weaker of two boxes is dropped
+	Inside    float32 // likewise, as a share of the smaller box
+	Softness  float32 // the fall in score over which a neighbour's pull on a box fades to nothing
 }
 
 // Category is one thing to find.
@@ -59,6 +67,7 @@ type Category struct {
 	Name      string
 	Context   Linear // over ContextBags × Dims values
 	Template  Template
+	Bags      Linear      // over BagsSize values
 	InBox     Calibration // that a box holds the category
 	InFrame   Calibration // that the frame does, from its best box
 	Threshold float32
@@ -74,7 +83,7 @@ type Linear struct {
 type Template struct {
 	Weights []float32 // Dims × GridCells
 	Windows []Window
-	Levels [MaxLevel + 1]float32 // a bias for each: how likely objects of that size are
+	Levels  [MaxLevel + 1]float32 // a bias for each: how likely objects of that size are
 }
 
 // Bias is added to the votes for a window on a level.
@@ -94,6 +103,8 @@ type Terms [TermCount]float32
 const (
 	Vote = iota
 	Context
+	Bags
+	Rival // the best Bags of any other category for the same box
 	TermCount
 )
 

@@ -25,9 +25,12 @@ func (m *Model) Validate() error {
 	case !within(1e-6, largest, m.Codebook.Temperature) ||
 		slices.ContainsFunc(m.Codebook.Words, func(w Descriptor) bool { return !within(0, 100, w[:]...) }):
 		return errors.New("the codebook has a value out of range")
+	case len(m.Mean) != m.Dims() || !within(0, 100, m.Mean...):
+		return errors.New("the mean composition does not fit the codebook")
 	case !m.Parts.valid():
 		return errors.New("the part settings have a value out of range")
-	case s.Voted < 1 || s.Voted > MaxVoted || s.Boxes < 1 || s.Boxes > MaxBoxes || !within(0, 1, s.Overlap, s.Inside) || !within(0, largest, s.Softness):
+	case s.Voted < 1 || s.Voted > MaxVoted || s.Boxes < 1 || s.Boxes > MaxBoxes || s.Verified < 0 || !bounded(s.Promising) ||
+		!within(0, 1, s.Alike, s.Overlap, s.Inside) || !within(0, largest, s.Softness):
 		return errors.New("the search settings have a value out of range")
 	case len(m.Categories) == 0 || len(m.Categories) > MaxCategories:
 		return fmt.Errorf("there are %d categories, not between 1 and %d", len(m.Categories), MaxCategories)
@@ -85,8 +88,9 @@ func (c *Category) valid(m *Model) bool {
 	return len(windows) > 0 && len(windows) <= MaxWindows &&
 		len(c.Template.Weights) == GridCells*m.Dims() && bounded(c.Template.Weights...) && bounded(c.Template.Levels[:]...) &&
 		len(c.Context.Weights) == ContextBags*m.Dims() && bounded(c.Context.Weights...) &&
+		len(c.Bags.Weights) == BagsSize(m.Dims()) && bounded(c.Bags.Weights...) &&
 		bounded(c.InBox.Weights[:]...) && bounded(c.InFrame.Weights[:]...) &&
-		bounded(c.Context.Bias, c.InBox.Bias, c.InFrame.Bias) && within(0, 1, c.Threshold)
+		bounded(c.Context.Bias, c.Bags.Bias, c.InBox.Bias, c.InFrame.Bias) && within(0, 1, c.Threshold)
 }
 
 func bounded(values ...float32) bool { return within(-largest, largest, values...) }

@@ -56,6 +56,9 @@ func NewWhitener(rows []float32, dims int, ridge float64) *Whitener {
 	return w
 }
 
+// Mean is that of the rows which the whitener learned from.
+func (w *Whitener) Mean() []float32 { return w.mean }
+
 // Apply whitens consecutive rows in place, and multiplies them by scale.
 func (w *Whitener) Apply(rows []float32, scale float32) {
 	dims := len(w.mean)

@@ -7,6 +7,7 @@ import (
 
 	"seelatch/engine/internal/geom"
 	"seelatch/engine/internal/simd"
+	"seelatch/engine/internal/verify"
 	"seelatch/engine/internal/vote"
 	"seelatch/internal/model"
 )
@@ -14,20 +15,7 @@ import (
 // unvoted is the vote of a category that has no box: what training asks of a wrong window.
 const unvoted = -1
 
-// Candidate is a box and the terms that speak for it.
-type Candidate struct {
-	Category int
-	Box      geom.Box
-	Terms    model.Terms
-}
-
-// Evidence is what one frame says, before calibration.
-type Evidence struct {
-	Frame      []model.Terms // for each category, those of its best box
-	Candidates []Candidate   // category by category, best vote first
-}
-
-// Locator finds the boxes in an Extractor's fields: stage 5.
+// Locator finds the boxes in an Extractor's fields, and verifies them: stages 5 and 6.
 type Locator struct {
 	extractor  *Extractor
 	grid       image.Point
@@ -37,12 +25,13 @@ type Locator struct {
 	counted    int
 	voted      []int
 	hits       []vote.Hit
+	describer  *verify.Describer
 	evidence   Evidence
 }
 
 // NewLocator reads from the given extractor.
 func NewLocator(e *Extractor) *Locator {
-	l := &Locator{extractor: e}
+	l := &Locator{extractor: e, describer: verify.NewDescriber(e.model.Dims())}
 	l.countLevel = func(worker, index int) {
 		level := e.model.FirstLevel + index/l.counted
 		l.ballots[index%l.counted].Count(level, &e.Fields[level], l.scratch[worker])
@@ -83,8 +72,7 @@ func (l *Locator) Locate(categories []model.Category) *Evidence {
 	context := l.extractor.Context()
 	ev.Frame, l.voted = ev.Frame[:0], l.voted[:0]
 	for c := range categories {
-		linear := &categories[c].Context
-		ev.Frame = append(ev.Frame, model.Terms{model.Vote: unvoted, model.Context: simd.Dot(linear.Weights, context) + linear.Bias})
+		ev.Frame = append(ev.Frame, model.Terms{model.Vote: unvoted, model.Bags: unvoted, model.Rival: unvoted, model.Context: score(&categories[c].Context, context)})
 		l.voted = append(l.voted, c)
 	}
 	if len(l.voted) > search.Voted {
@@ -101,13 +89,39 @@ func (l *Locator) Locate(categories []model.Category) *Evidence {
 	ev.Candidates, l.hits = slices.Grow(ev.Candidates[:0], len(l.voted)*search.Boxes), slices.Grow(l.hits[:0], search.Boxes)
 	for slot, c := range l.voted {
 		for i, hit := range l.ballots[slot].Best(l.hits, search) {
-			terms := ev.Frame[c]
-			terms[model.Vote] = hit.Score
-			ev.Candidates = append(ev.Candidates, Candidate{c, hit.Box, terms})
-			if i == 0 {
-				ev.Frame[c] = terms
+			candidate := Candidate{Category: c, Box: hit.Box, Terms: model.Terms{model.Vote: hit.Score, model.Context: ev.Frame[c][model.Context]}}
+			l.verify(&candidate, categories)
+			ev.Candidates = append(ev.Candidates, candidate)
+			if i == 0 || strength(candidate.Terms) > strength(ev.Frame[c]) {
+				ev.Frame[c] = candidate.Terms
 			}
 		}
 	}
 	return ev
+}
+
+// Bags describes a box in the extractor's last frame. The result holds until the locator's next use.
+func (l *Locator) Bags(box geom.Box) []float32 {
+	e := l.extractor
+	return l.describer.Describe(e.Fields[e.model.FirstLevel:], box, e.model.Mean)
+}
+
+// verify fills in the terms of stage 6.
+func (l *Locator) verify(candidate *Candidate, categories []model.Category) {
+	bags, terms := l.Bags(candidate.Box), &candidate.Terms
+	terms[model.Rival] = unvoted
+	for _, c := range l.voted {
+		if s := score(&categories[c].Bags, bags); c == candidate.Category {
+			terms[model.Bags] = s
+		} else {
+			terms[model.Rival] = max(terms[model.Rival], s)
+		}
+	}
+}
+
+// strength ranks a category's boxes before there is a calibration.
+func strength(terms model.Terms) float32 { return terms[model.Vote] + terms[model.Bags] }
+
+func score(linear *model.Linear, x []float32) float32 {
+	return simd.Dot(linear.Weights, x) + linear.Bias
 }

@@ -67,37 +67,24 @@ func (b *Ballot) Peaks() []Hit {
 	return b.peaks
 }
 
-// Best appends the best boxes that do not overlap, best first.
+// Best appends the boxes that are worth verifying, best first.
 func (b *Ballot) Best(dst []Hit, search *model.Search) []Hit {
 	start := len(dst)
+	repeats := func(box geom.Box) bool {
+		return slices.ContainsFunc(dst[start:], func(kept Hit) bool { return kept.Box.IoU(box) > search.Alike })
+	}
 	for _, hit := range b.Peaks() {
-		if len(dst)-start == search.Boxes {
+		if n := len(dst) - start; n == search.Boxes || n >= search.Verified && hit.Score < search.Promising {
 			break
 		}
-		if overlapsAny(hit.Box, dst[start:], search) {
+		if repeats(hit.Box) {
 			continue
 		}
-		hit.Box = b.average(hit, search.Softness)
-		if !overlapsAny(hit.Box, dst[start:], search) {
+		if hit.Box = b.average(hit, search.Softness); !repeats(hit.Box) {
 			dst = append(dst, hit)
 		}
 	}
 	return dst
-}
-
-func overlapsAny(box geom.Box, kept []Hit, search *model.Search) bool {
-	area := box.Area()
-	for i := range kept {
-		both := box.Intersect(kept[i].Box).Area()
-		if both == 0 {
-			continue
-		}
-		other := kept[i].Box.Area()
-		if both > search.Overlap*(area+other-both) || both > search.Inside*min(area, other) {
-			return true
-		}
-	}
-	return false
 }
 
 // average places a box between the grid's positions and scales: it is the mean of the windows

@@ -1,0 +1,48 @@
+package pipeline
+
+import (
+	"cmp"
+	"slices"
+
+	"seelatch/engine/internal/geom"
+	"seelatch/internal/model"
+)
+
+// Candidate is a box and the terms that speak for it.
+type Candidate struct {
+	Category int
+	Box      geom.Box
+	Terms    model.Terms
+	LogOdds  float64 // set by Decide
+}
+
+// Evidence is what one frame says, before calibration.
+type Evidence struct {
+	Frame      []model.Terms // for each category, those of its best box
+	Candidates []Candidate   // category by category, best vote first
+}
+
+// Decide is stage 7. It calibrates the candidates, sorts them, and drops each that overlaps a
+// likelier one of its category. It works in place and returns those that are left.
+func Decide(candidates []Candidate, m *model.Model) []Candidate {
+	for i := range candidates {
+		c := &candidates[i]
+		c.LogOdds = m.Categories[c.Category].InBox.LogOdds(c.Terms)
+	}
+	slices.SortFunc(candidates, func(a, b Candidate) int { return cmp.Compare(b.LogOdds, a.LogOdds) })
+	kept := candidates[:0]
+next:
+	for _, c := range candidates {
+		for i := range kept {
+			if kept[i].Category == c.Category && sameThing(kept[i].Box, c.Box, &m.Search) {
+				continue next
+			}
+		}
+		kept = append(kept, c)
+	}
+	return kept
+}
+
+func sameThing(a, b geom.Box, search *model.Search) bool {
+	return a.IoU(b) > search.Overlap || a.Intersect(b).Area() > search.Inside*min(a.Area(), b.Area())
+}
