@@ -9,28 +9,20 @@ import (
 )
 
 var (
-	bagsCost  = float32(1)
+	bagsCost  = float32(0.7)
 	bagsRidge = float32(1)
 )
 
 // learnBags fits a category's verification to the windows that its template was taught with.
 func (t *trainer) learnBags(category int, all *lesson) {
 	size := model.BagsSize(t.model.Dims())
-	mean, scale := zScores(all.samples, size)
+	z := newZScores(all.samples, size)
 	for i := range all.samples {
-		x := make([]float32, size+simd.Lanes)
-		for d, v := range all.samples[i].X {
-			x[d] = (v - mean[d]) * scale[d]
-		}
-		x[size], all.samples[i].X = 1, x
+		all.samples[i].X = z.of(all.samples[i].X)
 	}
 	all.balance(bagsCost)
 	learn := func(samples []fit.Sample) model.Linear {
-		w := fit.Hinge(samples, size+simd.Lanes, t.random(fitStream, category))
-		for d := range scale {
-			w[d] *= scale[d]
-		}
-		return model.Linear{Weights: w[:size], Bias: w[size] - simd.Dot(w[:size], mean)}
+		return z.fold(fit.Hinge(samples, size+simd.Lanes, t.random(fitStream, category)))
 	}
 	t.model.Categories[category].Bags = learn(all.samples)
 	for fold := range folds {
@@ -38,9 +30,30 @@ func (t *trainer) learnBags(category int, all *lesson) {
 	}
 }
 
-// zScores gives the mean and the scale that even out the samples' values, and make their mean square length 1.
-func zScores(samples []fit.Sample, size int) (mean, scale []float32) {
-	mean, scale = make([]float32, size), make([]float32, size)
+// zScores even out the values of samples, and make their mean square length about 1.
+type zScores struct{ mean, scale []float32 }
+
+// of returns a new vector, with a constant for the bias at its end.
+func (z zScores) of(x []float32) []float32 {
+	out := make([]float32, len(x)+simd.Lanes)
+	for d, v := range x {
+		out[d] = (v - z.mean[d]) * z.scale[d]
+	}
+	out[len(x)] = 1
+	return out
+}
+
+// fold turns weights for z-scores into weights for the values themselves.
+func (z zScores) fold(w []float32) model.Linear {
+	size := len(z.scale)
+	for d, scale := range z.scale {
+		w[d] *= scale
+	}
+	return model.Linear{Weights: w[:size], Bias: w[size] - simd.Dot(w[:size], z.mean)}
+}
+
+func newZScores(samples []fit.Sample, size int) zScores {
+	mean, scale := make([]float32, size), make([]float32, size)
 	for _, s := range samples {
 		simd.AddScaled(mean, s.X, 1/float32(len(samples)))
 	}
@@ -64,5 +77,5 @@ func zScores(samples []fit.Sample, size int) (mean, scale []float32) {
 	for d, variance := range scale {
 		scale[d] = float32(1 / math.Sqrt(float64((variance+floor)*length)))
 	}
-	return mean, scale
+	return zScores{mean, scale}
 }

@@ -17,8 +17,8 @@ import (
 var (
 	words = 128
 	// sharpness is the Gibbs temperature over the mean squared distance to the nearest word.
-	sharpness    = float32(0.25)
-	defaultParts = model.Parts{EdgeFloor: 12, ColourWeight: 0.6, ColourGain: 2}
+	sharpness    = float32(0.35)
+	defaultParts = model.Parts{EdgeFloor: 12, ColourWeight: 0.7, ColourGain: 3}
 	whitenRidge  = 1.0
 )
 
@@ -152,6 +152,7 @@ func (t *trainer) learnWhitener(ctx context.Context) error {
 		return err
 	}
 	t.whitener = fit.NewWhitener(slices.Concat(drawn...), t.model.Dims(), whitenRidge)
-	t.model.Mean = t.whitener.Mean()
+	t.model.Mean = slices.Clone(t.whitener.Mean())
+	simd.Root(t.model.Mean)
 	return nil
 }

@@ -25,7 +25,8 @@ type mark struct {
 	category  int
 	box       geom.Box
 	difficult bool
-	found     bool // by training, so the photo may hold others
+	certainty float32 // of a found box
+	found     bool    // by training, so the photo may hold others
 }
 
 func (e *example) shows(category int) bool { return slices.Contains(e.labels, category) }

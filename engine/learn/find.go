@@ -1,36 +1,37 @@
 package learn
 
 import (
-	"cmp"
 	"context"
-	"image"
-	"math"
 	"slices"
 
-	"seelatch/engine/internal/fit"
-	"seelatch/engine/internal/geom"
 	"seelatch/engine/internal/propose"
-	"seelatch/engine/internal/simd"
 )
 
-// sketchFactor shrinks a picture for proposals.
-const sketchFactor = 4
-
-var (
-	objectWeight = float32(1)
-	findCost     = float32(1)
-	findRounds   = 3
+const (
+	// sketchFactor shrinks a picture for proposals.
+	sketchFactor = 4
+	// optionBudget bounds the proposals that are in memory at once.
+	optionBudget = 80_000
+	// mostBackgrounds bounds the background photos that each photo is compared with.
+	mostBackgrounds = 60
 )
 
-// option is a proposed box and the bag of compositions in it.
+// Where a category's boxes came from.
+const (
+	fromUser       = "given"
+	fromDifference = "difference"
+	fromRelevance  = "relevance"
+)
+
+// option is a proposed box, and its bags.
 type option struct {
 	propose.Proposal
-	bag []float32
+	bags []float32
 }
 
 // findBoxes marks the object in each photo that shows a category and has no box for it.
 func (t *trainer) findBoxes(ctx context.Context) error {
-	var open []int // categories
+	var open []int
 	for c := range t.model.Categories {
 		if slices.ContainsFunc(t.examples, func(e example) bool { return e.shows(c) && !e.given(c) }) {
 			open = append(open, c)
@@ -39,116 +40,93 @@ func (t *trainer) findBoxes(ctx context.Context) error {
 	if len(open) == 0 {
 		return nil
 	}
-	var backgrounds []*propose.Sketch
-	for i := range t.examples {
-		if len(t.examples[i].labels) == 0 {
-			backgrounds = append(backgrounds, propose.NewSketch(t.examples[i].picture, sketchFactor))
-		}
+	step := t.begin("Finding the objects", 2*len(t.examples)+len(open))
+	changes, err := t.differences(ctx, step)
+	if err != nil {
+		return err
 	}
-	backgrounds = pick(backgrounds, 60)
-	options, fixed := make([][]option, len(t.examples)), make([]bool, len(t.examples))
-	step := t.begin("Finding the objects", len(t.examples)+len(open))
-	err := t.each(ctx, step, len(t.examples), func(worker, i int) {
-		e := &t.examples[i]
-		sketch := propose.NewSketch(e.picture, sketchFactor)
-		var proposals []propose.Proposal
-		if len(e.labels) > 0 {
-			proposals, fixed[i] = propose.Difference(sketch, backgrounds)
+	options := make([][]option, len(t.examples))
+	err = t.each(ctx, step, len(t.examples), func(worker, i int) {
+		e, proposals := &t.examples[i], changes[i]
+		if proposals == nil {
+			most := min(max(optionBudget/len(t.examples), 10), mostOptions)
+			proposals = propose.Objects(propose.NewSketch(e.picture, sketchFactor), most, t.random(findStream, i))
 		}
-		if !fixed[i] {
-			proposals = append(propose.Salient(sketch), propose.Proposal{Box: geom.Whole.Scaled(0.8)})
+		for _, m := range e.marks {
+			proposals = append(proposals, propose.Proposal{Box: m.box, Objectness: givenObjectness})
 		}
 		t.eyes[worker].Extract(e.picture)
 		for _, p := range proposals {
-			options[i] = append(options[i], option{p, t.bag(t.eyes[worker], p.Box)})
+			options[i] = append(options[i], option{p, slices.Clone(t.eyes[worker].Bags(p.Box))})
 		}
 	})
 	if err != nil {
 		return err
 	}
-	chosen := make([][]int, len(open))
-	if err := t.each(ctx, step, len(open), func(_, n int) { chosen[n] = t.chooseOptions(open[n], options) }); err != nil {
+	t.standardise(options)
+	choices := make([][]choice, len(open))
+	if err := t.each(ctx, step, len(open), func(_, n int) { choices[n] = t.choose(open[n], options) }); err != nil {
 		return err
 	}
 	for n, c := range open {
-		counts := [3]int{}
-		for i := range t.examples {
-			e := &t.examples[i]
-			switch {
-			case e.given(c):
-				counts[0]++
-			case chosen[n][i] >= 0:
-				e.marks = append(e.marks, mark{category: c, box: options[i][chosen[n][i]].Box, found: true})
-				if fixed[i] {
-					counts[1]++
-				} else {
-					counts[2]++
-				}
-			}
-		}
-		t.sources[c] = []string{"given", "difference", "relevance"}[slices.Index(counts[:], slices.Max(counts[:]))]
+		t.accept(c, choices[n], changes)
 	}
 	return nil
 }
 
-func pick[T any](all []T, most int) []T {
-	var picked []T
-	for _, i := range spread(len(all), most) {
-		picked = append(picked, all[i])
+var mostOptions = 40
+
+// givenObjectness keeps a box that was given for one category from being chosen for another.
+const givenObjectness = -100
+
+// differences returns what each photo has that the background photos lack, or nil where the camera was not fixed.
+func (t *trainer) differences(ctx context.Context, step *progress) ([][]propose.Proposal, error) {
+	var empty []*example
+	for i := range t.examples {
+		if len(t.examples[i].labels) == 0 {
+			empty = append(empty, &t.examples[i])
+		}
 	}
-	return picked
+	var backgrounds []*propose.Sketch
+	for _, i := range spread(len(empty), mostBackgrounds) {
+		backgrounds = append(backgrounds, propose.NewSketch(empty[i].picture, sketchFactor))
+	}
+	changes := make([][]propose.Proposal, len(t.examples))
+	return changes, t.each(ctx, step, len(t.examples), func(_, i int) {
+		if e := &t.examples[i]; len(e.labels) > 0 && len(backgrounds) > 0 {
+			changes[i] = propose.Difference(propose.NewSketch(e.picture, sketchFactor), backgrounds)
+		}
+	})
 }
 
-// bag is the whitened mean composition in a box, at the level where the box is about as large as a window.
-func (t *trainer) bag(eye eye, box geom.Box) []float32 {
-	area := float64(box.Area()) * float64(eye.Grids[0].X*eye.Grids[0].Y)
-	field := &eye.Fields[min(max(int(math.Log2(area/float64(leastArea))), 0), len(eye.Fields)-1)]
-	under := box.Rect(field.Grid)
-	bag := make([]float32, field.Dims+simd.Lanes)
-	for at := under.Min; at.Y < under.Max.Y; at = image.Pt(under.Min.X, at.Y+1) {
-		for ; at.X < under.Max.X; at.X++ {
-			simd.AddScaled(bag[:field.Dims], field.At(at.X, at.Y), 1/float32(under.Dx()*under.Dy()))
-		}
-	}
-	t.whitener.Apply(bag[:field.Dims], 1)
-	length := float32(math.Sqrt(float64(simd.Dot(bag, bag)))) + 1e-6
-	for d := range bag {
-		bag[d] /= length
-	}
-	bag[field.Dims] = 1
-	return bag
-}
+var doubtedShare = 0.0
 
-// chooseOptions alternates between learning what is relevant to a category and choosing each photo's box by it
-// (Algorithm 5). A photo is judged by what the other folds teach, or its first choice would confirm itself.
-func (t *trainer) chooseOptions(category int, options [][]option) []int {
-	chosen := slices.Repeat([]int{-1}, len(t.examples))
-	var weights [folds][]float32
-	for round := 0; ; round++ {
-		var all lesson
-		for i := range t.examples {
-			e := &t.examples[i]
-			if !e.shows(category) {
-				for _, o := range pick(options[i], max(4000/len(options), 1)) {
-					all.add(fit.Sample{X: o.bag}, e.fold)
-				}
-			} else if len(options[i]) > 0 {
-				score := func(o int) float32 {
-					if round == 0 {
-						return options[i][o].Objectness
-					}
-					return objectWeight*options[i][o].Objectness + simd.Dot(weights[e.fold], options[i][o].bag)
-				}
-				chosen[i] = slices.MaxFunc(spread(len(options[i]), len(options[i])), func(a, b int) int { return cmp.Compare(score(a), score(b)) })
-				all.add(fit.Sample{X: options[i][chosen[i]].bag, Positive: true}, e.fold)
-			}
+// accept turns a category's choices into marks. The least certain are neither taught nor held against it.
+func (t *trainer) accept(category int, choices []choice, changes [][]propose.Proposal) {
+	var certainties []float32
+	given, byDifference := 0, 0
+	for i := range t.examples {
+		if t.examples[i].given(category) {
+			given++
 		}
-		if round == findRounds {
-			return chosen
+	}
+	for _, c := range choices {
+		certainties = append(certainties, c.certainty)
+		if changes[c.photo] != nil {
+			byDifference++
 		}
-		all.balance(findCost)
-		for fold := range weights {
-			weights[fold] = fit.Hinge(all.without(fold), t.model.Dims()+simd.Lanes, t.random(findStream, category))
-		}
+	}
+	slices.Sort(certainties)
+	for _, c := range choices {
+		doubted := c.certainty < certainties[int(doubtedShare*float64(len(choices)))] && changes[c.photo] == nil
+		e := &t.examples[c.photo]
+		e.marks = append(e.marks, mark{category: category, box: c.box, found: true, difficult: doubted, certainty: c.certainty})
+	}
+	switch {
+	case given >= len(choices):
+	case 2*byDifference > len(choices):
+		t.sources[category] = fromDifference
+	default:
+		t.sources[category] = fromRelevance
 	}
 }

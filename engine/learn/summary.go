@@ -49,10 +49,10 @@ func (t *trainer) summary() Summary {
 	return s
 }
 
-// sizeWarning speaks up when a quarter of a category's boxes are smaller than a full window.
+// sizeWarning speaks up when a quarter of a category's boxes are smaller than any window.
 func (t *trainer) sizeWarning(category int) []string {
 	boxes := t.extents(category)
-	limit := math.Sqrt(float64(leastArea))
+	limit := math.Sqrt(float64(smallestArea))
 	if len(boxes) == 0 || boxes[len(boxes)/4].side() >= limit {
 		return nil
 	}

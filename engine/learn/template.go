@@ -12,7 +12,7 @@ import (
 var (
 	// rounds is one of random wrong windows, and then those of hard ones. Each sees another variant of the photos.
 	rounds       = 6
-	templateCost = float32(1)
+	templateCost = float32(0.5)
 	// negativePhotos bounds how many photos without a category one round searches.
 	negativePhotos = 400
 	negativesRound = 800

@@ -75,7 +75,7 @@ func newTrainer(photos []Photo, opt Options) (*trainer, error) {
 	}
 	for _, name := range names {
 		t.model.Categories = append(t.model.Categories, model.Category{Name: name})
-		t.sources = append(t.sources, "given")
+		t.sources = append(t.sources, fromUser)
 	}
 	for fold := range t.heldOut {
 		t.heldOut[fold] = make([]model.Category, len(names))

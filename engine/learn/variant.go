@@ -20,8 +20,8 @@ type variant struct {
 }
 
 var (
-	mostStops    = 0.6
-	mostTurn     = 0.1
+	mostStops    = 0.4
+	mostTurn     = 0.0
 	mostZoom     = 0.15
 	quarterTurns = false
 	mostShift    = 4.0

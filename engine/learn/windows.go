@@ -13,7 +13,7 @@ import (
 
 var (
 	// A window's area, in compositions. Only the finest level has the smaller ones.
-	smallestArea, leastArea, mostArea = 16, 30, 56
+	smallestArea, leastArea, mostArea = 16, 40, 76
 	// sizeMargin is how much smaller or larger than any taught box an object is still looked for.
 	sizeMargin = 1.4
 	windowGain = 0.004

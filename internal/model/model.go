@@ -10,7 +10,7 @@ const (
 	ShareLevels    = 3  // that a subpatch's share of the edge energy is quantised to
 	GridSide       = 4  // of the soft grid over a box
 	GridCells      = GridSide * GridSide
-	BoxBags        = 10
+	BoxBags        = 4                 // a box at its own level and at a finer one, its core and its surround
 	ContextBags    = GridCells + 4 + 1 // the frame at 4×4, 2×2 and 1×1
 )
 
@@ -20,7 +20,7 @@ type Model struct {
 	FirstLevel int // the finest level that is described
 	Parts      Parts
 	Codebook   Codebook
-	Mean       []float32 // the mean composition of the training photos
+	Mean       []float32 // the root of the training photos' mean composition
 	Search     Search
 	Categories []Category
 }

@@ -62,3 +62,16 @@ func (b Box) Scaled(factor float32) Box {
 	dx, dy := b.Width()*(factor-1)/2, b.Height()*(factor-1)/2
 	return Box{b.Left - dx, b.Top - dy, b.Right + dx, b.Bottom + dy}
 }
+
+// Plus adds a multiple of another box, side by side. It is for averaging boxes.
+func (b Box) Plus(o Box, weight float32) Box {
+	return Box{b.Left + weight*o.Left, b.Top + weight*o.Top, b.Right + weight*o.Right, b.Bottom + weight*o.Bottom}
+}
+
+// Beside returns the strips of the given depth along a rectangle's four sides, outside it.
+func Beside(r image.Rectangle, depth int) [4]image.Rectangle {
+	return [4]image.Rectangle{
+		image.Rect(r.Min.X-depth, r.Min.Y, r.Min.X, r.Max.Y), image.Rect(r.Max.X, r.Min.Y, r.Max.X+depth, r.Max.Y),
+		image.Rect(r.Min.X, r.Min.Y-depth, r.Max.X, r.Min.Y), image.Rect(r.Min.X, r.Max.Y, r.Max.X, r.Max.Y+depth),
+	}
+}

@@ -2,7 +2,10 @@ package propose
 
 import (
 	"cmp"
+	"math"
 	"slices"
+
+	"seelatch/engine/internal/geom"
 )
 
 const (
@@ -15,9 +18,9 @@ const (
 	references = 5
 )
 
-// Difference proposes what a photo has and the backgrounds lack. It reports false if no
-// background shows the same scene from the same place.
-func Difference(photo *Sketch, backgrounds []*Sketch) ([]Proposal, bool) {
+// Difference proposes what a photo has and the backgrounds lack. It returns nil if nothing differs, or if
+// no background shows the same scene from the same place.
+func Difference(photo *Sketch, backgrounds []*Sketch) []Proposal {
 	var matches []comparison
 	for _, background := range backgrounds {
 		if background.Size == photo.Size {
@@ -26,7 +29,7 @@ func Difference(photo *Sketch, backgrounds []*Sketch) ([]Proposal, bool) {
 	}
 	slices.SortStableFunc(matches, func(a, b comparison) int { return cmp.Compare(a.cost, b.cost) })
 	if len(matches) == 0 || matches[0].noise > quiet {
-		return nil, false
+		return nil
 	}
 	distance := matches[0].distance
 	for _, match := range matches[1:min(len(matches), references)] {
@@ -46,10 +49,10 @@ func Difference(photo *Sketch, backgrounds []*Sketch) ([]Proposal, bool) {
 	var proposals []Proposal
 	for _, b := range blobs(changed, photo.Size, 2) {
 		if len(b.pixels) >= max(total/12, 8) {
-			proposals = append(proposals, Proposal{b.box(photo.Size), float32(len(b.pixels)) / float32(total)})
+			proposals = append(proposals, Proposal{Box: geom.FromRect(b.box(photo.Size), photo.Size), Objectness: float32(math.Log(float64(len(b.pixels))))})
 		}
 	}
-	return proposals, true
+	return proposals
 }
 
 type comparison struct {

@@ -1,16 +1,17 @@
 package propose
 
 import (
+	"image"
 	"slices"
 )
 
 // barrier is each pixel's minimum barrier distance: the least range of values on any path to the
-// picture's border, summed over the channels. What stands out from its surroundings scores high.
+// picture's border, summed over the channels. What stands out from its surroundings is near 1.
 func barrier(s *Sketch) []float32 {
 	w, h := s.Size.X, s.Size.Y
 	sum := make([]float32, len(s.Pix))
 	distance, low, high := make([]byte, len(sum)), make([]byte, len(sum)), make([]byte, len(sum))
-	for c, weight := range []float32{1, 2, 2} {
+	for c, weight := range channelWeights {
 		for i, p := range s.Pix {
 			distance[i], low[i], high[i] = 255, p[c], p[c]
 			if x, y := i%w, i/w; x == 0 || y == 0 || x == w-1 || y == h-1 {
@@ -37,27 +38,32 @@ func barrier(s *Sketch) []float32 {
 			sum[i] += weight * float32(d)
 		}
 	}
+	// The top fiftieth is cut off, so that one glint does not set the scale.
+	top := slices.Sorted(slices.Values(sum))[len(sum)*49/50] + 1
+	for i, v := range sum {
+		sum[i] = min(v/top, 1)
+	}
 	return sum
 }
 
-// Salient proposes what stands out from the picture's border.
-func Salient(s *Sketch) []Proposal {
-	saliency := barrier(s)
-	top := slices.Max(saliency)
-	var proposals []Proposal
+// salientBoxes surround the blobs of a saliency map at several thresholds, one by one and all together.
+func salientBoxes(saliency []float32, size image.Point) []image.Rectangle {
+	var boxes []image.Rectangle
 	mask := make([]bool, len(saliency))
-	for _, share := range []float32{0.2, 0.3, 0.4, 0.5} {
-		total := 0
+	for _, threshold := range []float32{0.2, 0.3, 0.45, 0.6, 0.75} {
+		var all blob
 		for i, v := range saliency {
-			if mask[i] = v > share*top; mask[i] {
-				total++
+			if mask[i] = v > threshold; mask[i] {
+				all.pixels = append(all.pixels, i)
 			}
 		}
-		for _, b := range blobs(mask, s.Size, 1) {
-			if len(b.pixels) >= max(total/12, 8) {
-				proposals = append(proposals, Proposal{b.box(s.Size), float32(len(b.pixels)) / float32(total)})
+		for _, b := range append(blobs(mask, size, 1), all) {
+			if len(b.pixels) >= smallestBlob {
+				boxes = append(boxes, b.box(size))
 			}
 		}
 	}
-	return proposals
+	return boxes
 }
+
+const smallestBlob = 12

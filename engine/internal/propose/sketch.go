@@ -3,27 +3,28 @@ package propose
 
 import (
 	"image"
+	"math"
 
 	"seelatch/engine/internal/geom"
 	"seelatch/engine/internal/pyramid"
 )
 
-// Proposal is a box, and how much it looks like one whole object, from 0 to 1.
+// Proposal is a box, and the log odds, against the photo's other proposals, that it holds one whole object.
 type Proposal struct {
 	Box        geom.Box
 	Objectness float32
 }
 
-// Sketch is a small picture with all three channels at one size.
+// Sketch is a small picture with all its channels at one size.
 type Sketch struct {
 	Size image.Point
-	Pix  [][3]byte // Y, Cb, Cr
+	Pix  [][4]byte // Y, Cb, Cr, and the texture that shrinking has smoothed away
 }
 
 // NewSketch shrinks a picture by a whole factor.
 func NewSketch(picture *image.YCbCr, factor int) *Sketch {
 	size := picture.Rect.Size().Div(factor)
-	s := &Sketch{size, make([][3]byte, size.X*size.Y)}
+	s := &Sketch{size, make([][4]byte, size.X*size.Y)}
 	small := pyramid.Plane{Pix: make([]byte, len(s.Pix)), Stride: size.X, Size: size}
 	for c, plane := range pyramid.Planes(picture) {
 		pyramid.NewResizer(plane.Size, size).Resize(small, plane)
@@ -31,8 +32,26 @@ func NewSketch(picture *image.YCbCr, factor int) *Sketch {
 			s.Pix[i][c] = v
 		}
 	}
+	luma := pyramid.Planes(picture)[0]
+	edges := make([]int, len(s.Pix))
+	for y := range size.Y*factor - 1 {
+		row, below, sums := luma.Row(y), luma.Row(y+1), edges[y/factor*size.X:]
+		for cell := range size.X {
+			for x := cell * factor; x < min((cell+1)*factor, len(row)-1); x++ {
+				sums[cell] += abs(int(row[x+1])-int(row[x])) + abs(int(below[x])-int(row[x]))
+			}
+		}
+	}
+	for i, sum := range edges {
+		s.Pix[i][texture] = byte(min(16*math.Sqrt(float64(sum)/float64(factor*factor)), 255))
+	}
 	return s
 }
+
+const texture = 3
+
+// channelWeights make a step in any channel about as telling as one in luma.
+var channelWeights = [4]float32{1, 2.5, 2.5, 0.7}
 
 // blob is a connected part of a mask.
 type blob struct {
@@ -65,7 +84,7 @@ func blobs(mask []bool, size image.Point, reach int) []blob {
 }
 
 // box surrounds the blob, less a fringe of stray pixels on each side.
-func (b blob) box(size image.Point) geom.Box {
+func (b blob) box(size image.Point) image.Rectangle {
 	columns, rows := make([]int, size.X), make([]int, size.Y)
 	for _, i := range b.pixels {
 		columns[i%size.X]++
@@ -84,5 +103,5 @@ func (b blob) box(size image.Point) geom.Box {
 	}
 	left, right := span(columns)
 	top, bottom := span(rows)
-	return geom.FromRect(image.Rect(left, top, right, bottom), size)
+	return image.Rect(left, top, right, bottom)
 }

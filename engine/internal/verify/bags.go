@@ -19,10 +19,8 @@ const (
 )
 
 var (
-	Weights  = [8]float32{1, 1, 1, 1, 0, 0, 1, 0}
 	RingSize = float32(0.3)
 	Finer    = 2
-	Squares  = false
 )
 
 // Describer makes the normalised bags of a box and of its surround. A vote is a sum over compositions,
@@ -39,7 +37,7 @@ func NewDescriber(dims int) *Describer {
 }
 
 // Describe returns model.BoxBags bags and then the likenesses, which hold until the next call.
-// fields are a frame's levels, finest first, and mean is the mean composition of the training photos.
+// fields are a frame's levels, finest first, and mean is the model's.
 func (d *Describer) Describe(fields []compose.Field, box geom.Box, mean []float32) []float32 {
 	dims := len(mean)
 	level := Level(fields, box)
@@ -56,8 +54,8 @@ func (d *Describer) Describe(fields []compose.Field, box geom.Box, mean []float3
 	clear(surround)
 	reach := max(int(RingSize*float32(math.Sqrt(float64(under.Dx()*under.Dy())))+0.5), 1)
 	most, sides := float32(-1), 0
-	for _, shift := range [4]image.Point{{-1, 0}, {1, 0}, {0, -1}, {0, 1}} {
-		strip := beside(under, shift, reach).Intersect(image.Rectangle{Max: fine.Grid})
+	for _, strip := range geom.Beside(under, reach) {
+		strip = strip.Intersect(image.Rectangle{Max: fine.Grid})
 		if strip.Empty() {
 			continue
 		}
@@ -74,61 +72,6 @@ func (d *Describer) Describe(fields []compose.Field, box geom.Box, mean []float3
 	likeness[3] = float32(4-sides) / 4
 	likeness[4] = simd.Dot(core, detail)
 	likeness[5] = float32(math.Log(float64(box.Area()))) / 4
-	for i := range likeness {
-		likeness[i] *= Weights[6]
-	}
-	// second order
-	if Weights[4] > 0 {
-		out := bag(4)
-		clear(out)
-		for y := under.Min.Y; y < under.Max.Y; y++ {
-			for x := under.Min.X; x < under.Max.X; x++ {
-				for k, v := range fine.At(x, y) {
-					if v > out[k] {
-						out[k] = v
-					}
-				}
-			}
-		}
-		var avg float32
-		simd.Root(out)
-		for _, v := range out {
-			avg += v / float32(dims)
-		}
-		for k := range out {
-			out[k] -= avg
-		}
-		normalise(out)
-	}
-	if Weights[5] > 0 {
-		out := d.values[5*dims : 10*dims]
-		clear(out)
-		var full [40 * 40]float32
-		var c [40]float32
-		for y := under.Min.Y; y < under.Max.Y; y++ {
-			for x := under.Min.X; x < under.Max.X; x++ {
-				copy(c[:], fine.At(x, y)[dims-40:])
-				simd.AddScaled(c[:], mean[dims-40:], -1)
-				for k, v := range c {
-					simd.AddScaled(full[k*40:][:40], c[:], v)
-				}
-			}
-		}
-		n := 0
-		for i := range 40 {
-			for j := range i + 1 {
-				v := full[i*40+j]
-				out[n] = float32(math.Copysign(math.Sqrt(math.Abs(float64(v))), float64(v)))
-				n++
-			}
-		}
-		normalise(out)
-	}
-	for b := range model.BoxBags {
-		for k := range bag(b) {
-			bag(b)[k] *= Weights[min(b, 5)]
-		}
-	}
 	return d.values
 }
 
@@ -140,21 +83,6 @@ func Level(fields []compose.Field, box geom.Box) int {
 		level++
 	}
 	return level
-}
-
-// beside is the strip of the given depth along one side of a rectangle.
-func beside(r image.Rectangle, side image.Point, depth int) image.Rectangle {
-	switch {
-	case side.X < 0:
-		r.Min.X, r.Max.X = r.Min.X-depth, r.Min.X
-	case side.X > 0:
-		r.Min.X, r.Max.X = r.Max.X, r.Max.X+depth
-	case side.Y < 0:
-		r.Min.Y, r.Max.Y = r.Min.Y-depth, r.Min.Y
-	default:
-		r.Min.Y, r.Max.Y = r.Max.Y, r.Max.Y+depth
-	}
-	return r
 }
 
 // pool writes the direction in which an area's compositions differ from the mean one.
@@ -171,14 +99,8 @@ func (d *Describer) pool(dst []float32, field *compose.Field, area image.Rectang
 		}
 	}
 	simd.Mix(dst, field.Values, taps)
-	if Squares {
-		simd.Root(dst)
-		for k, m := range mean {
-			dst[k] -= float32(math.Sqrt(float64(m)))
-		}
-	} else {
-		simd.AddScaled(dst, mean, -1)
-	}
+	simd.Root(dst)
+	simd.AddScaled(dst, mean, -1)
 	normalise(dst)
 }
 

@@ -111,11 +111,7 @@ func (b *Ballot) average(peak Hit, softness float32) geom.Box {
 						continue
 					}
 					weight = min(weight, softness) // a better window belongs to another peak
-					weight *= weight
-					box := Box(window, at, s.grid)
-					sum.Left, sum.Right = sum.Left+weight*box.Left, sum.Right+weight*box.Right
-					sum.Top, sum.Bottom = sum.Top+weight*box.Top, sum.Bottom+weight*box.Bottom
-					total += weight
+					sum, total = sum.Plus(Box(window, at, s.grid), weight*weight), total+weight*weight
 				}
 			}
 		}
@@ -123,7 +119,7 @@ func (b *Ballot) average(peak Hit, softness float32) geom.Box {
 	if total == 0 {
 		return peak.Box
 	}
-	return geom.Box{Left: sum.Left / total, Top: sum.Top / total, Right: sum.Right / total, Bottom: sum.Bottom / total}
+	return geom.Box{}.Plus(sum, 1/total)
 }
 
 // floor is right for the positions that a window can have.

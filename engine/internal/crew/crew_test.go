@@ -1,0 +1,43 @@
+package crew
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+)
+
+func TestEachTaskRunsOnce(t *testing.T) {
+	for workers := range 5 {
+		c := New(workers)
+		for _, count := range []int{0, 1, 3, 100} {
+			runs := make([]int, count)
+			c.Run(count, func(worker, index int) {
+				if worker < c.Size() {
+					runs[index]++
+				}
+			})
+			if !slices.Equal(runs, slices.Repeat([]int{1}, count)) {
+				t.Errorf("%d workers ran the tasks %v times", workers, runs)
+			}
+		}
+	}
+}
+
+func TestHelpersPanicReachesTheCaller(t *testing.T) {
+	c, helped := New(2), make(chan struct{})
+	defer func() {
+		if cause := fmt.Sprint(recover()); !strings.Contains(cause, "broken") {
+			t.Errorf("recovered %q", cause)
+		}
+		c.Run(2, func(int, int) {}) // and the next batch does not panic again
+	}()
+	c.Run(2, func(worker, _ int) {
+		if worker == 0 {
+			<-helped
+			return
+		}
+		close(helped)
+		panic("broken")
+	})
+}

@@ -1,0 +1,78 @@
+package fit
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"seelatch/engine/internal/crew"
+	"seelatch/engine/internal/simd"
+)
+
+func near(t *testing.T, what string, got, want, tolerance float64) {
+	t.Helper()
+	if !(math.Abs(got-want) <= tolerance) {
+		t.Errorf("%s is %.4f, want %.4f", what, got, want)
+	}
+}
+
+func TestKMeansFindsPlantedClusters(t *testing.T) {
+	r := rand.New(rand.NewPCG(1, 1))
+	var rows []float32
+	for i := range 16 * 80 {
+		row := make([]float32, 8)
+		for d := range row {
+			row[d] = float32(i%16>>d&1)*10 + float32(r.NormFloat64())/10
+		}
+		rows = append(rows, row...)
+	}
+	_, spread := KMeans(rows, 8, 16, r, crew.New(2))
+	near(t, "the spread", float64(spread), 8*0.01, 0.01)
+}
+
+// With x = ±1 the objective is w²/2 + 2c(1−w)², least at w = 4c/(1+4c).
+func TestHingeReachesTheOptimum(t *testing.T) {
+	vector := func(x float32) []float32 { return []float32{x, 7: 0} }
+	samples := []Sample{{X: vector(1), Positive: true, Cost: 1}, {X: vector(-1), Cost: 1}, {X: vector(9), Positive: true, Cost: 1}}
+	w := Hinge(samples, 8, rand.New(rand.NewPCG(1, 1)))
+	near(t, "the weight", float64(w[0]), 0.8, 0.02)
+	near(t, "the dual weight of an easy sample", float64(samples[2].Alpha), 0, 0)
+}
+
+func TestWhitenerEvensOutAndFoldsBack(t *testing.T) {
+	r := rand.New(rand.NewPCG(2, 2))
+	rows := make([]float32, 8*2000)
+	for i := range rows {
+		if rows[i] = 3 + float32(r.NormFloat64())*float32(1+i%8); i%8 > 0 {
+			rows[i] += rows[i-1] / 2
+		}
+	}
+	w, white := NewWhitener(rows, 8, 0), slices.Clone(rows)
+	w.Apply(white, 1)
+	for pair := range 64 {
+		var sum float64
+		for row := range slices.Chunk(white, 8) {
+			sum += float64(row[pair/8]*row[pair%8]) / 2000
+		}
+		want := 0.0
+		if pair/8 == pair%8 {
+			want = 1.0 / 8
+		}
+		near(t, "a covariance", sum, want, 0.002)
+	}
+	weights := slices.Clone(white[16:32])
+	want := 0.5 * simd.Dot(weights, white[:16])
+	bias := w.Fold(weights, 0.5)
+	near(t, "the folded score", float64(simd.Dot(weights, rows[:16])+bias), float64(want), 1e-4)
+}
+
+func TestLogisticMatchesTheObservedOdds(t *testing.T) {
+	w := Logistic([]Outcome{
+		{[]float64{0, 1}, 1, 100}, {[]float64{0, 1}, 0, 300},
+		{[]float64{1, 1}, 1, 900}, {[]float64{1, 1}, 0, 100},
+	}, []float64{0, 0}, []float64{1e-6, 1e-6})
+	near(t, "P at 0", Sigmoid(w[1]), 0.25, 1e-4)
+	near(t, "P at 1", Sigmoid(w[0]+w[1]), 0.9, 1e-4)
+	near(t, "a weight with no data", Logistic(nil, []float64{2}, []float64{1})[0], 2, 1e-6)
+}

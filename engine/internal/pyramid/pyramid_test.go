@@ -1,0 +1,97 @@
+package pyramid
+
+import (
+	"image"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+)
+
+func TestGrids(t *testing.T) {
+	want := []image.Point{{40, 30}, {28, 21}, {20, 15}, {14, 11}, {10, 8}, {7, 5}}
+	if got := Grids(Grid(image.Pt(640, 480), 320)); !slices.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+	if got := Grid(image.Pt(8, 9000), 320); got != image.Pt(1, 40) {
+		t.Errorf("a sliver has the grid %v", got)
+	}
+}
+
+// Training keeps photos at the working size, which must not change their grid.
+func TestGridOfAResizedFrameIsTheSame(t *testing.T) {
+	r := rand.New(rand.NewPCG(1, 1))
+	for range 2000 {
+		frame, size := image.Pt(1+r.IntN(4000), 1+r.IntN(4000)), 96+r.IntN(1000)
+		if grid := Grid(frame, size); Grid(grid.Mul(Step), size) != grid {
+			t.Fatalf("%v at size %d", frame, size)
+		}
+	}
+}
+
+func ramp(x, y float64) float64 { return 20 + 120*x + 100*y }
+
+func fillRamp(p Plane) {
+	for y := range p.Size.Y {
+		for x := range p.Size.X {
+			p.Row(y)[x] = byte(ramp((float64(x)+0.5)/float64(p.Size.X), (float64(y)+0.5)/float64(p.Size.Y)) + 0.5)
+		}
+	}
+}
+
+func checkRamp(t *testing.T, p Plane, tolerance float64) {
+	t.Helper()
+	for y := range p.Size.Y {
+		for x, got := range p.Row(y) {
+			if want := ramp((float64(x)+0.5)/float64(p.Size.X), (float64(y)+0.5)/float64(p.Size.Y)); math.Abs(float64(got)-want) > tolerance {
+				t.Fatalf("pixel %d,%d of %v is %d, want %.1f", x, y, p.Size, got, want)
+			}
+		}
+	}
+}
+
+func newPlane(size image.Point) Plane { return Plane{make([]byte, size.X*size.Y), size.X, size} }
+
+func TestResizeKeepsEverythingInPlace(t *testing.T) {
+	r := rand.New(rand.NewPCG(2, 2))
+	for range 60 {
+		src, dst := newPlane(image.Pt(60+r.IntN(400), 60+r.IntN(200))), newPlane(image.Pt(30+r.IntN(100), 30+r.IntN(100)))
+		fillRamp(src)
+		NewResizer(src.Size, dst.Size).Resize(dst, src)
+		checkRamp(t, dst, 4)
+	}
+}
+
+func TestShrinkingAveragesFineDetail(t *testing.T) {
+	src, dst := newPlane(image.Pt(300, 300)), newPlane(image.Pt(41, 41))
+	for i := range src.Pix {
+		src.Pix[i] = byte(i % 2 * 200)
+	}
+	NewResizer(src.Size, dst.Size).Resize(dst, src)
+	if slices.Min(dst.Pix) != 100 || slices.Max(dst.Pix) != 100 {
+		t.Errorf("stripes came out between %d and %d", slices.Min(dst.Pix), slices.Max(dst.Pix))
+	}
+}
+
+func TestEveryLayoutGivesTheSameLevels(t *testing.T) {
+	for ratio := image.YCbCrSubsampleRatio444; ratio <= image.YCbCrSubsampleRatio410; ratio++ {
+		whole := image.NewYCbCr(image.Rect(0, 0, 420, 340), ratio)
+		frame, _ := whole.SubImage(image.Rect(13, 7, 413, 307)).(*image.YCbCr)
+		for _, plane := range Planes(frame) {
+			fillRamp(plane)
+		}
+		p := New(frame, 160)
+		p.Build(frame)
+		for _, level := range p.Levels {
+			for _, channel := range level.Channels {
+				checkRamp(t, channel.Plane, 4)
+				if channel.Outer[0] != channel.Pix[0] {
+					t.Errorf("%v: the border does not repeat the corner", ratio)
+				}
+			}
+		}
+		if !p.Fits(frame) || p.Fits(whole) {
+			t.Errorf("%v: Fits is wrong", ratio)
+		}
+	}
+}
