@@ -7,6 +7,7 @@
 
 #define FADD4(d, n, m) OP3(0x4e20d400, d, n, m) // fadd v0.4s, v0.4s, v0.4s
 #define FADDP4(d, n, m) OP3(0x6e20d400, d, n, m) // faddp v0.4s, v0.4s, v0.4s
+#define FSUB4(d, n, m) OP3(0x4ea0d400, d, n, m) // fsub v0.4s, v0.4s, v0.4s
 #define FMUL4(d, n, m) OP3(0x6e20dc00, d, n, m) // fmul v0.4s, v0.4s, v0.4s
 #define FMAX4(d, n, m) OP3(0x4e20f400, d, n, m) // fmax v0.4s, v0.4s, v0.4s
 #define SMAX4(d, n, m) OP3(0x4ea06400, d, n, m) // smax v0.4s, v0.4s, v0.4s

@@ -8,6 +8,7 @@ const vector = false
 var (
 	mixVector       = mixPlain
 	rootVector      = rootPlain
+	expVector       = expPlain
 	dotVector       = dotPlain
 	addScaledVector = addScaledPlain
 	productsVector  = productsPlain

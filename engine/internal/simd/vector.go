@@ -9,6 +9,9 @@ func mixVector(dst, src []float32, taps []Tap)
 func rootVector(values []float32)
 
 //go:noescape
+func expVector(values []float32, shift float32, constants *[8]float32)
+
+//go:noescape
 func dotVector(a, b []float32) float32
 
 //go:noescape
