@@ -11,13 +11,13 @@ import (
 )
 
 // KMeans clusters rows of dims values, and returns k centres and the mean squared distance to the nearest.
-// dims is a multiple of simd.Lanes, k of simd.Outputs, and the number of rows of simd.RowBlock.
+// dims is a multiple of simd.Lanes, and the number of rows of simd.RowBlock.
 func KMeans(rows []float32, dims, k int, r *rand.Rand, workers *crew.Crew) (centres []float32, spread float32) {
 	const rounds, chunk = 15, 512
 	n := len(rows) / dims
 	centres = seedCentres(rows, dims, k, r)
 	nearest, distance := make([]int, n), make([]float32, n)
-	columns, halfNorms := make([]float32, k*dims), make([]float32, k)
+	columns, halfNorms := make([]float32, (k+simd.Outputs)*dims), make([]float32, k)
 	for round := 0; ; round++ {
 		for c := range k {
 			centre := centres[c*dims:][:dims]
@@ -32,7 +32,7 @@ func KMeans(rows []float32, dims, k int, r *rand.Rand, workers *crew.Crew) (cent
 			best := slices.Repeat([]float32{-math.MaxFloat32}, count)
 			for block := 0; block < k; block += simd.Outputs {
 				simd.Project(dots[:], chunk, rows[first*dims:], columns[block*dims:][:simd.Outputs*dims], count)
-				for o, halfNorm := range halfNorms[block:][:simd.Outputs] {
+				for o, halfNorm := range halfNorms[block:min(block+simd.Outputs, k)] {
 					for i, dot := range dots[o*chunk:][:count] {
 						if dot-halfNorm > best[i] {
 							best[i], nearest[first+i] = dot-halfNorm, block+o
