@@ -2,12 +2,18 @@
 
 GO ?= go
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo unknown)
-GOLANGCI_LINT_VERSION := v2.15.0
-GOLANGCI_LINT ?= $(GO) run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_LINT_VERSION)
+
+# The linter that `go install` left is used if it is of this version. Otherwise Go builds it.
+LINT_VERSION := 2.15.0
+INSTALLED_LINT = $(shell $(GO) env GOPATH)/bin/golangci-lint
+GOLANGCI_LINT ?= $(if $(filter $(LINT_VERSION),$(shell "$(INSTALLED_LINT)" version --short 2>/dev/null)),"$(INSTALLED_LINT)",\
+	$(GO) run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$(LINT_VERSION))
 
 # Without nodynamic, the HEIC decoder would make the desktop tool link against the C library.
-BUILD = CGO_ENABLED=0 $(GO) build -trimpath -tags nodynamic -ldflags '-s -w -X main.version=$(VERSION)'
-RUN = CGO_ENABLED=0 $(GO) run -trimpath -tags nodynamic
+# Every target compiles with the same flags, so that they share Go's build cache.
+PURE_GO = CGO_ENABLED=0 GOFLAGS='$(GOFLAGS) -trimpath -tags=nodynamic'
+BUILD = $(PURE_GO) $(GO) build -ldflags '-s -w -X main.version=$(VERSION)'
+RUN = $(PURE_GO) $(GO) run
 
 DATA ?= ../shared/data
 FUZZTIME ?= 30s
@@ -21,14 +27,14 @@ demo: build ## draw a scene, learn it, and switch a pretend pin; writes ./demo
 	@$(RUN) ./tools/demo
 
 test: ## all tests; they need no camera and no data
-	$(GO) test -tags nodynamic ./...
+	$(PURE_GO) $(GO) test ./...
 
 lint: ## golangci-lint and go vet, on tests too
-	$(GOLANGCI_LINT) run --build-tags nodynamic ./...
-	$(GO) vet -tags nodynamic ./...
+	$(PURE_GO) $(GOLANGCI_LINT) run ./...
+	$(PURE_GO) $(GO) vet ./...
 
 fuzz: ## every fuzz test, for FUZZTIME each
-	GO=$(GO) sh tools/fuzz $(FUZZTIME)
+	$(PURE_GO) GO=$(GO) sh tools/fuzz $(FUZZTIME)
 
 accuracy: build cross ## figures on the data sets in DATA, beside their targets; QUICK=1 and ONLY=text choose rows
 	@$(RUN) ./tools/accuracy "$(DATA)" $(if $(QUICK),--quick) $(if $(ONLY),--only "$(ONLY)")

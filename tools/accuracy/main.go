@@ -69,6 +69,16 @@ type figure struct {
 // check measures a pack.
 type check func(b *bench, pack string) ([]figure, error)
 
+// passes runs a target of the Makefile.
+func passes(name, target string) check {
+	return func(*bench, string) ([]figure, error) {
+		if _, _, err := run("make", target); err != nil {
+			return nil, err
+		}
+		return []figure{{name, "make " + target + " passes", "passed", true}}, nil
+	}
+}
+
 // bench is what the rows share.
 type bench struct {
 	data, scratch string
@@ -90,7 +100,7 @@ func (b *bench) measure(r row) []figure {
 }
 
 func (b *bench) teach(l lesson) (string, error) {
-	if pack, taught := b.packs[l]; taught {
+	if pack, taught := b.packs[l]; taught || l == (lesson{}) {
 		return pack, nil
 	}
 	pack := filepath.Join(b.scratch, fmt.Sprint(len(b.packs), ".pack"))

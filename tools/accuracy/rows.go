@@ -9,7 +9,7 @@ type row struct {
 	slow   bool // left out by --quick
 }
 
-// lesson is how a pack is taught. Rows with the same lesson share the pack.
+// lesson is how a pack is taught. Rows with the same lesson share the pack. A row with none gets no pack.
 type lesson struct {
 	folder string // under the data folder
 	flags  string // of seelatch train
@@ -30,4 +30,5 @@ var rows = []row{
 	{lesson: lesson{folder: "caltech101/train"}, check: scores("caltech101/test", top1(62)), slow: true},
 	{lesson: hallway, check: instructions("hallway/train/person", 43)},
 	{lesson: lesson{folder: "catflap/train"}, check: instructions("catflap/train/head", 43)},
+	{check: passes("kernel camera and GPIO, arm64", "test-vm"), slow: true},
 }
