@@ -1,0 +1,121 @@
+package hierarchy
+
+import (
+	"image"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"seelatch/engine/internal/compose"
+	"seelatch/engine/internal/geom"
+	"seelatch/internal/model"
+)
+
+const testWords = 16
+
+var least = model.Peaks{Strength: 0.2, Edges: 0.3}
+
+// fieldOf has edges everywhere, and the given amount of each word.
+func fieldOf(amount func(word int, x, y float64) float64) *compose.Field {
+	field := new(compose.Field)
+	field.Reshape(image.Pt(40, 30), testWords+model.DescriptorSize)
+	for y := range field.Grid.Y {
+		for x := range field.Grid.X {
+			for word := range testWords {
+				field.At(x, y)[word] = float32(amount(word, float64(x)+0.5, float64(y)+0.5))
+			}
+			field.At(x, y)[testWords] = 1
+		}
+	}
+	return field
+}
+
+func hills(tokens ...Token) *compose.Field {
+	return fieldOf(func(word int, x, y float64) (amount float64) {
+		for _, t := range tokens {
+			if dx, dy := x-float64(t.X), y-float64(t.Y); t.Word == word {
+				amount += float64(t.Strength) * math.Exp(-(dx*dx+dy*dy)/4)
+			}
+		}
+		return amount
+	})
+}
+
+func TestPeaksArePlacedBetweenCompositions(t *testing.T) {
+	want := []Token{{2, 20.8, 7.3, 0.6}, {5, 10, 12, 0.9}, {5, 30.4, 20.9, 0.5}} // the second lies evenly between four
+	faint, flat, usual := Token{7, 5, 5, 0.15}, Token{8, 15.5, 25.5, 0.8}, Token{9, 25.5, 15.5, 0.8}
+	field := hills(append([]Token{faint, flat, usual}, want...)...)
+	field.At(15, 25)[testWords] = 0.5
+	var sheet Sheet
+	sheet.Peaks(field, hills(usual), least)
+	if !slices.EqualFunc(sheet.Tokens, want, func(a, b Token) bool {
+		return a.Word == b.Word && math.Hypot(float64(a.X-b.X), float64(a.Y-b.Y)) < 0.1
+	}) {
+		t.Errorf("got %v, want %v", sheet.Tokens, want)
+	}
+}
+
+func speckled() *compose.Field {
+	r := rand.New(rand.NewPCG(1, 2))
+	return fieldOf(func(int, float64, float64) float64 { return r.Float64() })
+}
+
+func TestABusyFieldKeepsItsStrongestPeaks(t *testing.T) {
+	var sheet Sheet
+	sheet.Peaks(speckled(), nil, least)
+	// Of 17,000 uniform values, the highest 256 are above 0.98.
+	if len(sheet.Tokens) != MaxTokens || slices.ContainsFunc(sheet.Tokens, func(t Token) bool { return t.Strength < 0.975 }) {
+		t.Errorf("kept %d tokens: %v", len(sheet.Tokens), sheet.Tokens)
+	}
+}
+
+func link(level, a, b int, x, y float32) model.Pair {
+	return model.Pair{Level: level, Children: [2]int{a, b}, X: x, Y: y, Across: 2, Down: 2}
+}
+
+func TestParse(t *testing.T) {
+	sheet := &Sheet{image.Pt(40, 20), []Token{
+		{Word: 0, X: 10, Y: 5}, {Word: 0, X: 30, Y: 5},
+		{Word: 1, X: 14.5, Y: 5}, {Word: 1, X: 14, Y: 5.25}, {Word: 1, X: 36, Y: 5}, // near, nearer and past the gate
+		{Word: 2, X: 10, Y: 11}, {Word: 3, X: 14, Y: 11}, {Word: 4, X: 10.5, Y: 5},
+	}}
+	parts := []model.Pair{
+		link(1, 0, 1, 4, 0), link(1, 2, 3, 4, 0), link(2, 0, 1, 0, 6),
+		link(1, 0, 2, 0, 6), link(2, 0, 3, -2, 3), // would use the first token twice
+		link(1, 4, 2, -0.5, 6), link(2, 0, 5, -2, 3), // would use the same pixels twice
+	}
+	parse := NewParse(testWords, len(parts))
+	parse.Run(sheet, parts)
+	for part, want := range []int{1, 1, 1, 1, 0, 1, 0} {
+		if got := len(parse.Of(part)); got != want {
+			t.Fatalf("part %d has %d instances, want %d", part, got, want)
+		}
+	}
+	whole := &parse.Of(2)[0]
+	if leaves := slices.Collect(whole.Leaves.All); !slices.Equal(leaves, []int{0, 3, 5, 6}) || whole.X != 12 || whole.Y != 8.0625 || whole.Misfit != 0.3125 {
+		t.Errorf("got leaves %v of %+v", leaves, whole)
+	}
+	if got, want := parse.Box(whole), (geom.Box{Left: 8.5 / 40, Top: 3.5 / 20, Right: 15.5 / 40, Bottom: 12.5 / 20}); got != want {
+		t.Errorf("the box is %v, want %v", got, want)
+	}
+}
+
+func TestNoFrameAllocates(t *testing.T) {
+	var parts []model.Pair
+	for word := range testWords {
+		parts = append(parts, model.Pair{Level: 1, Children: [2]int{word, word / 2}, X: 3, Across: 0.1, Down: 0.1})
+	}
+	parts = append(parts, link(2, 3, 9, 0, 4))
+	var sheet Sheet
+	empty, busy, parse := hills(), speckled(), NewParse(testWords, len(parts))
+	field := empty // for the run that is not counted
+	allocations := testing.AllocsPerRun(1, func() {
+		sheet.Peaks(field, nil, least)
+		parse.Run(&sheet, parts)
+		field = busy
+	})
+	if allocations > 0 || len(parse.Instances) < MaxTokens+100 {
+		t.Errorf("%v allocations for %d instances", allocations, len(parse.Instances))
+	}
+}
