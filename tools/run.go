@@ -21,11 +21,12 @@ const (
 )
 
 type commands struct {
-	Train   trainCommand     `cmd:"" help:"Learn from folders of photos, and write a pack."`
-	Detect  detectCommand    `cmd:"" help:"Find a pack's categories in photos."`
-	Eval    evalCommand      `cmd:"" help:"Score a pack on labelled photos that it was not taught with."`
-	Info    infoCommand      `cmd:"" help:"Describe a pack."`
-	Version kong.VersionFlag `help:"Print the version."`
+	Train    trainCommand     `cmd:"" help:"Learn from folders of photos, and write a pack."`
+	Detect   detectCommand    `cmd:"" help:"Find a pack's categories in photos."`
+	Eval     evalCommand      `cmd:"" help:"Score a pack on labelled photos that it was not taught with."`
+	Info     infoCommand      `cmd:"" help:"Describe a pack."`
+	Discover discoverCommand  `cmd:"" help:"Find what recurs in photos that have no labels."`
+	Version  kong.VersionFlag `help:"Print the version."`
 }
 
 const description = `Learn a thing from about 30 photos, so that seelatchd can find it in a camera and switch a pin.

@@ -1,0 +1,177 @@
+// Package inspect shows what the engine sees and learns, as pictures and plain values.
+package inspect
+
+import (
+	"context"
+	"fmt"
+	"image"
+	"slices"
+	"strconv"
+	"strings"
+
+	"seelatch/engine/internal/geom"
+	"seelatch/engine/internal/hierarchy"
+	"seelatch/engine/internal/induce"
+	"seelatch/engine/learn"
+	"seelatch/internal/model"
+)
+
+// mostHierarchies is how many things a discovery reports.
+const mostHierarchies = 12
+
+// Discovery is what recurs in some photos.
+type Discovery struct {
+	// Parts lists children before their parents. A part that two hierarchies share is there once.
+	Parts []Part
+	// Roots has the place in Parts of each hierarchy's top. The most telling is first.
+	Roots []int
+	// Notes are whole sentences that say where a bound cut the search.
+	Notes []string
+	// Unreadable has the error of each photo that could not be loaded. It is set even if Discover fails.
+	Unreadable []error
+
+	examples [][]example // of each root
+}
+
+// Part is a pair of patches, or of smaller parts, that recurs at a steady offset.
+type Part struct {
+	Level int
+	// Children are two places in Discovery.Parts. A part of level 1 has none: it is two patches.
+	Children []int
+	// BitsSaved is how much shorter the part makes a description of the photos.
+	BitsSaved float64
+	Instances []Instance
+}
+
+// Instance is one place where a part was found.
+type Instance struct {
+	Photo int             // its place among the photos given
+	Box   image.Rectangle // round the part's patches, in the photo's pixels
+}
+
+// Discover finds what recurs in photos, on all cores. It ignores their labels and boxes.
+// progress, if not nil, is told how far each step has come; calls never overlap.
+func Discover(ctx context.Context, photos []learn.Photo, progress func(step string, done, total int)) (Discovery, error) {
+	a := newAlbum(photos, progress)
+	d, err := a.discover(ctx)
+	d.Unreadable = slices.DeleteFunc(a.failures, func(err error) bool { return err == nil })
+	return d, err
+}
+
+func (a *album) discover(ctx context.Context) (Discovery, error) {
+	if err := a.open(ctx); err != nil {
+		return Discovery{}, err
+	}
+	found, err := a.search(ctx)
+	if err != nil {
+		return Discovery{}, err
+	}
+	// Things that never move are looked at only if nothing else recurs.
+	if len(a.scenery) > 0 && !slices.ContainsFunc(found.Parts, func(p model.Pair) bool { return p.Level > 1 }) {
+		a.scenery = nil
+		if found, err = a.search(ctx); err != nil {
+			return Discovery{}, err
+		}
+	}
+	d := Discovery{Notes: a.notes(found.Cuts)}
+	roots := chooseRoots(found)
+	pairs, origins := induce.Prune(found.Parts, roots)
+	for i, pair := range pairs {
+		d.Parts = append(d.Parts, Part{Level: pair.Level, BitsSaved: found.Bits[origins[i]]})
+		if pair.Level > 1 {
+			d.Parts[i].Children = pair.Children[:]
+		}
+	}
+	for _, root := range roots {
+		d.Roots, d.examples = append(d.Roots, slices.Index(origins, root)), append(d.examples, a.examples(found, root))
+	}
+	if err := a.locate(ctx, pairs, d.Parts); err != nil {
+		return Discovery{}, err
+	}
+	return d, nil
+}
+
+// chooseRoots picks the parts that save most, passing over those that are mostly found where an earlier one is.
+func chooseRoots(found *induce.Result) (roots []int) {
+	taken := make([][]geom.Box, len(found.Parses))
+	each := func(part int, visit func(photo int, box geom.Box)) {
+		for photo, parses := range found.Parses {
+			for l := range parses {
+				for _, instance := range parses[l].Of(part) {
+					visit(photo, parses[l].Box(&instance))
+				}
+			}
+		}
+	}
+	induce.InTurn(len(found.Parts), func(part int) float64 {
+		var fresh, all float64
+		each(part, func(photo int, box geom.Box) {
+			if all++; !slices.ContainsFunc(taken[photo], func(t geom.Box) bool { return t.Intersect(box).Area() > box.Area()/2 }) {
+				fresh++
+			}
+		})
+		switch {
+		case fresh < all/2:
+			return 0
+		case found.Parts[part].Level == 1: // a bit of edge or a corner, as any photos have
+			return found.Bits[part] * fresh / all / 4
+		}
+		return found.Bits[part] * fresh / all
+	}, func(part int) bool {
+		roots = append(roots, part)
+		each(part, func(photo int, box geom.Box) { taken[photo] = append(taken[photo], box) })
+		return len(roots) < mostHierarchies
+	})
+	return roots
+}
+
+// locate parses every photo, also those that the search left out.
+func (a *album) locate(ctx context.Context, pairs []model.Pair, parts []Part) error {
+	type sighting struct {
+		part int
+		box  image.Rectangle
+	}
+	sightings := make([][]sighting, len(a.photos))
+	err := a.each(ctx, "Finding the parts", len(a.photos), func(worker, photo int) {
+		p := a.load(photo)
+		if p.small == nil {
+			return
+		}
+		parse := hierarchy.NewParse(discoveryWords, len(pairs))
+		for _, sheet := range a.sheets(worker, p.small) {
+			parse.Run(&sheet, pairs)
+			for part := range pairs {
+				for _, instance := range parse.Of(part) {
+					sightings[photo] = append(sightings[photo], sighting{part, parse.Box(&instance).Rect(p.size)})
+				}
+			}
+		}
+	})
+	for photo := range sightings {
+		for _, s := range sightings[photo] {
+			parts[s.part].Instances = append(parts[s.part].Instances, Instance{photo, s.box})
+		}
+	}
+	return err
+}
+
+func (a *album) notes(cuts induce.Cuts) (notes []string) {
+	limits := induce.DefaultLimits
+	if len(a.photos) > searchedPhotos {
+		notes = append(notes, fmt.Sprintf("Parts were learned from %d of the %d photos, and then looked for in all.", len(a.searched), len(a.photos)))
+	}
+	note := func(levels []int, format string, limit int) {
+		names := make([]string, len(levels))
+		for i, level := range levels {
+			names[i] = strconv.Itoa(level)
+		}
+		if len(levels) > 0 {
+			notes = append(notes, fmt.Sprintf(format, limit, strings.Join(names, ", ")))
+		}
+	}
+	note(cuts.Pairs, "The search met its bound of %d offsets from one child (level %s).", limits.Pairs)
+	note(cuts.Clusters, "The search met its bound of %d clusters for one child (level %s).", limits.Clusters)
+	note(cuts.Parts, "The search met its bound of %d parts a level (level %s).", limits.Parts)
+	note(cuts.Levels, "The search met its bound of %d levels, though level %s has parts.", limits.Levels)
+	return notes
+}
