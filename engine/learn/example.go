@@ -18,6 +18,7 @@ type example struct {
 	labels  []int // ascending
 	marks   []mark
 	fold    int
+	size    image.Point // of the photo itself
 }
 
 // mark is one instance of a category.
@@ -101,7 +102,7 @@ func (t *trainer) newExample(photo Photo) (example, error) {
 	number := func(name string) int {
 		return slices.IndexFunc(t.model.Categories, func(c model.Category) bool { return c.Name == name })
 	}
-	e := example{picture: pyramid.Resized(frame, pyramid.Grid(size, t.model.Size).Mul(pyramid.Step))}
+	e := example{size: size, picture: pyramid.Resized(frame, pyramid.Grid(size, t.model.Size).Mul(pyramid.Step))}
 	for _, name := range labelsOf(photo) {
 		e.labels = append(e.labels, number(name))
 	}

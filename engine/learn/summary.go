@@ -14,6 +14,8 @@ type Summary struct {
 	Categories []Outcome
 	// Warnings are whole sentences that say what is wrong and what to do about it.
 	Warnings []string
+	// Trials has one entry for each photo, in the order given.
+	Trials []Trial
 }
 
 // Outcome is one category's held-out result at its threshold.
@@ -29,7 +31,7 @@ type Outcome struct {
 }
 
 func (t *trainer) summary() Summary {
-	var s Summary
+	s := Summary{Trials: t.trials()}
 	for c, category := range t.model.Categories {
 		shown, others := t.bestBoxes(c)
 		fired := func(logOdds []float64) (n int) {
