@@ -55,7 +55,8 @@ func (c *httpCamera) fetch() error {
 	c.fetched = time.Now()
 	response, err := cameraClient.Do(request) //nolint:bodyclose // Read and Close do
 	if failure, ok := errors.AsType[*url.Error](err); ok {
-		return fmt.Errorf("%w (%w)", ErrUnreachable, failure.Err) // the outer error repeats the address
+		// The outer error repeats the password, and the inner one may be an io.EOF that is no ending.
+		return fmt.Errorf("%w (%s)", ErrUnreachable, failure.Err.Error())
 	}
 	c.body = response.Body
 	c.frames.r.Reset(c.body)

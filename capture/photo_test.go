@@ -59,21 +59,21 @@ func encodeJPEG(w io.Writer, picture image.Image) error {
 	return jpeg.Encode(w, picture, &jpeg.Options{Quality: 95})
 }
 
-func encoded(t testing.TB, encode func(io.Writer, image.Image) error, picture image.Image) []byte {
-	t.Helper()
+func encoded(tb testing.TB, encode func(io.Writer, image.Image) error, picture image.Image) []byte {
+	tb.Helper()
 	var out bytes.Buffer
 	if err := encode(&out, picture); err != nil {
-		t.Fatal(err)
+		tb.Fatal(err)
 	}
 	return out.Bytes()
 }
 
-func withoutHuffmanTables(t testing.TB, data []byte) []byte {
-	t.Helper()
+func withoutHuffmanTables(tb testing.TB, data []byte) []byte {
+	tb.Helper()
 	start := bytes.Index(data, []byte{0xff, markerHuffmanTables})
 	stripped := slices.Concat(data[:start], data[start+2+int(binary.BigEndian.Uint16(data[start+2:])):])
 	if _, err := jpeg.Decode(bytes.NewReader(stripped)); err == nil {
-		t.Fatal("the sample still has its tables")
+		tb.Fatal("the sample still has its tables")
 	}
 	return stripped
 }

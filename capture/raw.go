@@ -2,9 +2,11 @@ package capture
 
 import (
 	"cmp"
+	"encoding/binary"
 	"fmt"
 	"image"
 	"image/color"
+	"math/bits"
 )
 
 const (
@@ -54,19 +56,25 @@ func decodePacked(frame *image.YCbCr, p *Packet, stride int, table *levels) {
 		*frame = *image.NewYCbCr(image.Rect(0, 0, 2*pairs, p.Height), image.YCbCrSubsampleRatio422)
 		frame.Rect.Max.X = p.Width
 	}
-	lumaAt, chromaAt := 0, 1
-	if p.Format == UYVY {
-		lumaAt, chromaAt = 1, 0
-	}
 	for y := range p.Height {
 		row := p.Data[y*stride:][:4*pairs]
 		luma := frame.Y[y*frame.YStride:][:2*pairs]
 		cb, cr := frame.Cb[y*frame.CStride:][:pairs], frame.Cr[y*frame.CStride:][:pairs]
-		for x := range cb {
-			from, to := (*[4]byte)(row[4*x:]), (*[2]byte)(luma[2*x:])
-			to[0], to[1] = table.luma[from[lumaAt&1]], table.luma[from[lumaAt&1+2]]
-			cb[x], cr[x] = table.chroma[from[chromaAt&1]], table.chroma[from[chromaAt&1+2]]
+		if p.Format == UYVY {
+			unpackRow(luma, cr, cb, row, 8, table)
+		} else {
+			unpackRow(luma, cb, cr, row, 0, table)
 		}
+	}
+}
+
+// unpackRow splits pairs of pixels that read Y, first, Y, second once they are rotated right by some bits.
+func unpackRow(luma, first, second, row []byte, rotate int, table *levels) {
+	second = second[:len(first)]
+	for x := range first {
+		pair := bits.RotateLeft32(binary.LittleEndian.Uint32(row[4*x:4*x+4:4*x+4]), -rotate)
+		binary.LittleEndian.PutUint16(luma[2*x:2*x+2:2*x+2], uint16(table.luma[uint8(pair)])|uint16(table.luma[uint8(pair>>16)])<<8)
+		first[x], second[x] = table.chroma[uint8(pair>>8)], table.chroma[pair>>24]
 	}
 }
 

@@ -24,8 +24,8 @@ type v4l2PixFormat struct {
 	bufferType uint32
 	_          [0]uintptr // the union that follows holds pointers, and is aligned for them
 
-	width, height, pixelFormat, field, bytesPerLine, imageSize uint32
-	colourSpace, private, flags, encoding, quantization        uint32
+	width, height, pixelFormat, _, bytesPerLine, _ uint32
+	colourSpace, _, _, _, quantization             uint32
 
 	_ [200 - 11*4]byte
 }

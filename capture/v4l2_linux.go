@@ -78,15 +78,15 @@ func (c *v4l2Camera) start(path string, opt Options) error {
 	if _, _, _, err := c.device.SetImageFormat(chosen.code, uint32(opt.Width), uint32(opt.Height)); err != nil {
 		return err
 	}
+	_ = c.device.SetFramerate(float32(opt.FPS)) // a wish, which some drivers do not take
+	if err := setControls(c.device, opt.Controls); err != nil {
+		return err
+	}
 	var err error
 	if c.layout, err = currentLayout(path); err != nil {
 		return err
 	}
 	c.layout.Range = cmp.Or(opt.Range, c.layout.Range)
-	_ = c.device.SetFramerate(float32(opt.FPS)) // a wish, which some drivers do not take
-	if err := setControls(c.device, opt.Controls); err != nil {
-		return err
-	}
 	if err := c.device.SetBufferCount(v4l2Buffers); err != nil {
 		return err
 	}

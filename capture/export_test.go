@@ -1,0 +1,14 @@
+package capture
+
+// These are for the tests that import capturetest, and so cannot be in this package.
+var (
+	Quarters             = quarters
+	WantQuarters         = wantQuarters
+	WithoutHuffmanTables = withoutHuffmanTables
+	WriteFile            = writeFile
+	OpenStream           = openStream
+	OpenRpicam           = openRpicam
+	RpicamRowAlignment   = rpicamRowAlignment
+
+	Red, Green, Blue, Black = red, green, blue, black
+)

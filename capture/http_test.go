@@ -1,0 +1,89 @@
+package capture_test
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"slices"
+	"strings"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"seelatch/capture"
+)
+
+func served(t *testing.T, handler http.HandlerFunc) string {
+	t.Helper()
+	server := httptest.NewServer(handler)
+	t.Cleanup(server.Close)
+	return strings.Replace(server.URL, "//", "//user:secret@", 1) + "/stream?token=secret"
+}
+
+func sendParts(w http.ResponseWriter, widths ...int) {
+	w.Header().Set("Content-Type", "multipart/x-mixed-replace; boundary=--not-the-one-used")
+	for _, width := range widths {
+		fmt.Fprintf(w, "--frame\r\nContent-Type: image/jpeg\r\n\r\n%s", jpegOf(width))
+	}
+	w.(http.Flusher).Flush()
+}
+
+func wantNoSecret(t *testing.T, err error) {
+	t.Helper()
+	if err == nil || strings.Contains(err.Error(), "secret") {
+		t.Errorf("got %v, want an error without the password", err)
+	}
+}
+
+func TestAStreamThatClosesHasFailedAndNotEnded(t *testing.T) {
+	got, err := widths(opened(t, served(t, func(w http.ResponseWriter, r *http.Request) {
+		if _, password, _ := r.BasicAuth(); password == "secret" {
+			sendParts(w, 40, 50)
+		}
+	}), capture.Options{}))
+	if !slices.Equal(got, []int{40, 50}) || errors.Is(err, io.EOF) {
+		t.Errorf("got %v and then %v", got, err)
+	}
+	wantNoSecret(t, err)
+}
+
+func TestAStalledStreamTimesOut(t *testing.T) {
+	got, err := widths(opened(t, served(t, func(w http.ResponseWriter, r *http.Request) {
+		sendParts(w, 40)
+		<-r.Context().Done()
+	}), capture.Options{Timeout: time.Second}))
+	if !slices.Equal(got, []int{40}) {
+		t.Errorf("got %v: a frame must not wait for the one after it", got)
+	}
+	wantError(t, err, "no frame for 1s")
+}
+
+func TestAStillIsFetchedAgain(t *testing.T) {
+	var fetches atomic.Int32
+	source := opened(t, served(t, func(w http.ResponseWriter, _ *http.Request) {
+		_, _ = w.Write(jpegOf(40 + int(fetches.Add(1))))
+	}), capture.Options{FPS: 100})
+	for want := 41; want <= 43; want++ {
+		capture.WantQuarters(t, decoded(t, next(t, source)), want, 32, red)
+	}
+}
+
+func TestHTTPRefusals(t *testing.T) {
+	for status, advice := range map[int]string{401: "USER:PASSWORD", 404: "check the address", 503: "does not answer", 200: "web page"} {
+		_, err := capture.Open(t.Context(), served(t, func(w http.ResponseWriter, _ *http.Request) {
+			w.Header().Set("Content-Type", "text/html")
+			w.WriteHeader(status)
+		}), capture.Options{})
+		wantError(t, err, advice)
+		wantNoSecret(t, err)
+		if errors.Is(err, capture.ErrUnreachable) != (status == 503) {
+			t.Errorf("status %d gave %v", status, err)
+		}
+	}
+	_, err := capture.Open(t.Context(), served(t, func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) }), capture.Options{})
+	if wantNoSecret(t, err); !errors.Is(err, capture.ErrUnreachable) || errors.Is(err, io.EOF) {
+		t.Errorf("a dropped connection gave %v", err)
+	}
+}
