@@ -71,7 +71,7 @@ func (c *camera) run(ctx context.Context) error {
 			return err
 		}
 		c.wait = true
-		replaceLatest(c.failures, err)
+		_, _ = replaceLatest(c.failures, err) // only the latest reason matters
 		if c.shots > shotsBefore {
 			retry = firstRetry
 		}
@@ -95,12 +95,16 @@ func (c *camera) connect(ctx context.Context) error {
 		return err
 	}
 	defer source.Close()
+	// A stalled camera often greets each new connection with its last picture, which would click the relay each time.
+	stale := c.opened
 	c.opened = true
-	for !c.reopen.Swap(false) || c.recording || c.Source == "-" {
+	for ; !c.reopen.Swap(false) || c.recording || c.Source == "-"; stale = false {
 		next := <-c.spare
-		if err := source.Read(&next.Packet); err != nil {
-			c.spare <- next
-			return err
+		if err := source.Read(&next.Packet); err != nil || stale {
+			if c.spare <- next; err != nil {
+				return err
+			}
+			continue
 		}
 		if c.deliver(ctx, next); ctx.Err() != nil {
 			return ctx.Err()

@@ -45,7 +45,8 @@ type controller struct {
 }
 
 func (c *controller) begin(cfg *config.Config) {
-	c.health.timeout, c.armed = cfg.Camera.Options.Timeout, cfg.Arm.Name == ""
+	c.health = health{configured: cfg.Camera.Options.Timeout, timeout: cfg.Camera.Options.Timeout}
+	c.armed = cfg.Arm.Name == ""
 	c.rules = rule.New(cfg.Outputs, c.crossings)
 	c.configure(cfg)
 }
@@ -67,6 +68,14 @@ func (c *controller) advance(now time.Time) {
 		c.setHealth(state, reason)
 	}
 	c.report(c.switchPins(rule.Stale))
+}
+
+// skipTo is advance for a clock that jumps: each deadline on the way is met at its own time.
+func (c *controller) skipTo(now time.Time) {
+	for deadline := c.deadline(); !deadline.IsZero() && !deadline.After(now); deadline = c.deadline() {
+		c.advance(deadline)
+	}
+	c.now = now
 }
 
 // lose is for a camera that has failed.
@@ -114,7 +123,7 @@ func (c *controller) observe(o *observation) {
 	}
 	if trouble := c.watch.Judge(c.now, &o.thumbnail); trouble != "" {
 		c.health.sawBad(c.now, string(trouble))
-		c.tracker.Pause()
+		c.report(c.switchPins(rule.Stale, c.tracker.Skip(c.size, o.result.Candidates)...))
 		return
 	}
 	c.health.sawGood(c.now)
@@ -136,11 +145,11 @@ func (c *controller) stop() {
 }
 
 // switchPins runs the rules, sets the pins, and returns the events that say so.
-func (c *controller) switchPins(sight rule.Sight) (events []wire.Event) {
+func (c *controller) switchPins(sight rule.Sight, glimpsed ...string) (events []wire.Event) {
 	if c.health.state != cameraOK {
 		sight = rule.Lost
 	}
-	for _, change := range c.rules.Step(c.now, rule.View{Objects: c.tracker.Tracks(), Sight: sight, Armed: c.armed}) {
+	for _, change := range c.rules.Step(c.now, rule.View{Objects: c.tracker.Tracks(), Glimpsed: glimpsed, Sight: sight, Armed: c.armed}) {
 		if err := c.bank.Set(change.Pin, change.Active); err != nil {
 			c.fail(err)
 			continue

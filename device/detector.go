@@ -19,7 +19,8 @@ type observation struct {
 	source string
 	offset time.Duration // in a recording
 	taken  time.Time
-	err    error // if set, there is no picture
+	work   time.Duration // how long it took to look at
+	err    error         // if set, there is no picture
 
 	picture    image.YCbCr
 	thumbnail  scene.Thumbnail
@@ -53,6 +54,7 @@ func (d *detector) run(ctx context.Context) error {
 			number = next.index // so that it names the photo, even if some were dropped
 		}
 		o.number, o.source, o.offset, o.taken = number, next.Name, next.Time, next.taken
+		began := time.Now()
 		o.err = decoder.Decode(&o.picture, &next.Packet)
 		d.camera.spare <- next
 		if o.err == nil {
@@ -62,6 +64,7 @@ func (d *detector) run(ctx context.Context) error {
 		} else if unreadable++; unreadable%reopenAfter == 0 {
 			d.camera.reopen.Store(true)
 		}
+		o.work = time.Since(began)
 		select {
 		case d.observed <- o:
 		case <-ctx.Done():

@@ -16,13 +16,19 @@ const (
 
 // health decides when a lack of good frames has lasted long enough to be an outage.
 type health struct {
-	timeout time.Duration
-	state   cameraState
+	configured time.Duration
+	timeout    time.Duration // longer than that on a machine that needs it
+	state      cameraState
 
 	lastFrame time.Time
 	badSince  time.Time // the last good frame, or the first frame after a gap
 	trouble   string    // what was wrong with the last frame
 	failed    time.Time // when the camera last reported a failure
+}
+
+// allowFor stretches the timeout to suit the time that a frame took, so that a slow machine is not taken for a hung one.
+func (h *health) allowFor(work time.Duration) {
+	h.timeout = min(max(h.configured, 4*work), 10*h.configured)
 }
 
 func (h *health) sawGood(now time.Time) {
@@ -60,5 +66,5 @@ func (h *health) overdue(now time.Time) (cameraState, string) {
 		return cameraBlind, h.trouble
 	}
 	h.failed = now
-	return cameraLost, fmt.Sprintf("no frame for %v", h.timeout)
+	return cameraLost, fmt.Sprintf("no frame for %v", h.timeout.Round(100*time.Millisecond))
 }

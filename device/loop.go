@@ -80,12 +80,8 @@ func (l *loop) observe(o *observation) {
 	c := l.controller
 	l.supervisor.progress()
 	if l.camera.replay {
-		now := l.replayStart.Add(o.offset)
-		for deadline := c.deadline(); !deadline.IsZero() && !deadline.After(now); deadline = c.deadline() {
-			c.advance(deadline)
-		}
-		c.now = now
-	} else if o.taken.Before(c.health.failed) && l.readable {
+		c.skipTo(l.replayStart.Add(o.offset))
+	} else if c.health.allowFor(o.work); o.taken.Before(c.health.failed) && l.readable {
 		return // it was on its way when the camera failed or the detector hung, and shows the past
 	}
 	switch {

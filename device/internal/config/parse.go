@@ -50,12 +50,19 @@ func (r *reader) parse(into *file) bool {
 			r.faults = append(r.faults, Fault{r.line(line), unknownKey(fault.Key())})
 		}
 	} else if fault, ok := errors.AsType[*toml.DecodeError](err); ok {
-		line, _ := fault.Position()
-		r.faults = append(r.faults, Fault{r.line(line), explainSyntax(fault)})
+		r.faults = append(r.faults, Fault{r.placeOf(fault), explainSyntax(fault)})
 	} else if err != nil {
 		r.faults = append(r.faults, Fault{r.path, err.Error()})
 	}
 	return err == nil
+}
+
+func (r *reader) placeOf(fault *toml.DecodeError) string {
+	line, column := fault.Position()
+	if line == 1 && column == 1 && len(fault.Key()) > 1 { // the decoder gives no position inside nested lists
+		return r.at(strings.Join(fault.Key(), "."), value{}).place()
+	}
+	return r.line(line)
 }
 
 func explainSyntax(fault *toml.DecodeError) string {

@@ -1,6 +1,7 @@
 package rule
 
 import (
+	"slices"
 	"time"
 
 	"seelatch/device/internal/pin"
@@ -26,8 +27,15 @@ const (
 // View is what the rules are judged on.
 type View struct {
 	Objects []*track.Track
-	Sight   Sight
-	Armed   bool
+	// Glimpsed are the categories in a doubtful frame: not enough to fire a rule, but enough to stop one.
+	Glimpsed []string
+	Sight    Sight
+	Armed    bool
+}
+
+func (v View) mayShow(category string) bool {
+	return slices.Contains(v.Glimpsed, category) ||
+		slices.ContainsFunc(v.Objects, func(object *track.Track) bool { return object.Category == category })
 }
 
 // Switch is a change of an output.
@@ -108,7 +116,7 @@ func (o *output) step(now time.Time, view View, watching bool) (cause string) {
 	mayStart := view.Sight == Fresh && !overdue && !now.Before(o.restTill)
 	on := false
 	for _, r := range o.rules {
-		wants := r.review(now, view.Objects, watching && r.allowed(now, view.Objects))
+		wants := r.review(now, view.Objects, watching && r.allowed(now, view))
 		switch {
 		case overdue && r.firing:
 			r.firing = false

@@ -38,9 +38,8 @@ func (r *Rule) matches(object *track.Track) bool {
 		(r.Zone == "" || object.In(r.Zone))
 }
 
-func (r *Rule) allowed(now time.Time, objects []*track.Track) bool {
-	return r.Hours.include(now) &&
-		!slices.ContainsFunc(objects, func(object *track.Track) bool { return slices.Contains(r.Unless, object.Category) })
+func (r *Rule) allowed(now time.Time, view View) bool {
+	return r.Hours.include(now) && !slices.ContainsFunc(r.Unless, view.mayShow)
 }
 
 // Span is a part of the day, in minutes after midnight. It runs over midnight if To is less than From.

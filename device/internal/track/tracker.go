@@ -111,14 +111,23 @@ func (t *Tracker) Configure(settings Settings) []Change {
 // Tracks returns the objects in view, with those not yet confirmed.
 func (t *Tracker) Tracks() []*Track { return t.tracks }
 
-// Pause stops the clock until the next frame.
-func (t *Tracker) Pause() { t.lastFrame = time.Time{} }
+// Skip takes a frame that cannot be trusted. It changes no track, and stops the clock until the next Update.
+// It returns the categories that the frame seems to show.
+func (t *Tracker) Skip(size image.Point, candidates []engine.Detection) (glimpsed []string) {
+	t.lastFrame = time.Time{}
+	t.collect(size, candidates)
+	for _, s := range t.sightings {
+		if s.strong {
+			glimpsed = append(glimpsed, s.category)
+		}
+	}
+	return glimpsed
+}
 
 // Lose is for a lasting loss of the picture. Moving objects leave. Parked ones are looked for when it is back, so
 // that an outage does not announce them again.
 func (t *Tracker) Lose() []Change {
-	t.Pause()
-	t.changes = t.changes[:0]
+	t.lastFrame, t.changes = time.Time{}, t.changes[:0]
 	return t.end(func(track *Track) bool { return !track.parked() })
 }
 

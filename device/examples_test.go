@@ -1,0 +1,102 @@
+package device
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"periph.io/x/conn/v3/gpio"
+
+	"seelatch/engine"
+)
+
+func example(name string) string { return "--config=../examples/" + name + ".toml" }
+
+func TestSquirrelExample(t *testing.T) {
+	// The crop leaves 50 by 70 pixels.
+	garden := func(frame int) []engine.Detection {
+		return slices.Concat(
+			during(frame, 10, 50, sighting("squirrel", 0.9, 5, 35)),     // not at the feeder
+			during(frame, 100, 150, sighting("squirrel", 0.65, 25, 35)), // not sure enough
+			during(frame, 200, 800, sighting("squirrel", 0.9, 25, 35)),
+			during(frame, 430, 700, sighting("cat", 0.7, 40, 60)),
+		)
+	}
+	for name, c := range map[string]struct {
+		hour   int
+		toggle gpio.Level
+		want   string
+	}{
+		"by day":   {12, gpio.Low, "on@202 off@221 on@422 off@430 on@714 off@733"},
+		"at night": {23, gpio.Low, ""},
+		"disarmed": {12, gpio.High, ""},
+	} {
+		r := newRig(t)
+		r.replayStart = time.Date(2025, 6, 1, c.hour, 0, 0, 0, time.Local)
+		r.board.Drive("GPIO27", c.toggle)
+		r.replay(900, garden, example("squirrel"))
+		same(t, name, r.out.switches("GPIO17"), c.want)
+		same(t, name, r.board.Levels("GPIO17"), "H"+strings.Repeat("LH", strings.Count(c.want, "on")))
+	}
+}
+
+func TestCatFlapExample(t *testing.T) {
+	r := newRig(t)
+	r.replay(300, func(frame int) []engine.Detection {
+		return slices.Concat(
+			during(frame, 20, 50, sighting("cat", 0.9, 50, 50)),
+			during(frame, 150, 200, sighting("cat", 0.9, 50, 50)),
+			during(frame, 151, 200, sighting("prey", 0.35, 50, 60)),
+		)
+	}, example("catflap"))
+	same(t, "the lock's release", r.out.switches("GPIO22"), "off@0 on@22 off@89 on@299")
+	same(t, "levels", r.board.Levels("GPIO22"), "HLHLH")
+}
+
+func TestParcelExample(t *testing.T) {
+	r, state := newRig(t), t.TempDir()
+	r.replay(3000, func(frame int) []engine.Detection {
+		return slices.Concat(
+			during(frame, 0, 3000, sighting("parcel", 0.9, 50, 15)), // in the street
+			during(frame, 20, 25, sighting("parcel", 0.9, 50, 70)),  // carried past
+			during(frame, 100, 1000, sighting("parcel", 0.9, 50, 55)),
+			during(frame, 1200, 2000, sighting("parcel", 0.9, 50, 55)), // hidden for 20 s
+		)
+	}, example("parcel"), "--state-dir="+state)
+	same(t, "the chime", r.out.switches("GPIO23"), "on@109 off@113")
+	same(t, "the lamp", r.out.switches("GPIO24"), "on@109 off@2299")
+	same(t, "comings and goings", len(r.out.events("enter", "leave")), 2)
+	snapshots := r.out.events("snapshot")
+	if same(t, "snapshots", len(snapshots), 1); len(snapshots) == 1 {
+		_, err := os.Stat(snapshots[0].Path)
+		must(t, err)
+		same(t, "their folder", filepath.Dir(snapshots[0].Path), filepath.Join(state, "snapshots"))
+	}
+}
+
+func TestConveyorExampleCountsOnAfterARestart(t *testing.T) {
+	// A part every 6 frames, at 8 pixels a frame, so that two or three are in view at once.
+	belt := func(parts int) func(int) []engine.Detection {
+		return func(frame int) (found []engine.Detection) {
+			for part := range parts {
+				found = append(found, during(frame, 6*part, 6*part+11, sighting("part", 0.9, 10+8*(frame-6*part), 50))...)
+			}
+			return found
+		}
+	}
+	state := "--state-dir=" + t.TempDir()
+	for _, run := range []struct{ parts, total, boxes int }{{20, 20, 1}, {3, 23, 0}, {1, 24, 1}} {
+		r := newRig(t)
+		r.replay(6*run.parts+30, belt(run.parts), example("conveyor"), state)
+		crossings := r.out.events("cross")
+		if len(crossings) != run.parts {
+			t.Fatalf("%d crossings of %d parts", len(crossings), run.parts)
+		}
+		same(t, "total", crossings[run.parts-1].Total, run.total)
+		same(t, "pulses to the counter", r.board.Levels("GPIO5"), "L"+strings.Repeat("HL", run.parts))
+		same(t, "moves of the gate", r.board.Levels("GPIO17"), "H"+strings.Repeat("LH", run.boxes))
+	}
+}
