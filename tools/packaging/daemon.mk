@@ -1,0 +1,19 @@
+NFPM ?= $(GO) run github.com/goreleaser/nfpm/v2/cmd/nfpm@v2.48.0
+
+.PHONY: package build-opencv test-opencv test-vm soak
+
+package: cross cross-desktop ## .deb files of the daemon and archives of the desktop tool, in dist/
+	GOOS=linux GOARCH=amd64 $(BUILD) -o bin/linux-amd64/ ./cmd/seelatchd
+	tools/packaging/build '$(VERSION)' $(NFPM)
+
+build-opencv: ## bin/seelatch and bin/seelatchd with video files and RTSP; needs OpenCV 4
+	$(GO) build -tags nodynamic,opencv -ldflags '-X main.version=$(VERSION)' -o bin/ ./cmd/...
+
+test-opencv: ## the tests of video; needs OpenCV 4
+	$(GO) test -tags nodynamic,opencv -run 'Video|Clip' ./capture ./device ./tools/...
+
+test-vm: ## the daemon on an ARM kernel under QEMU; tools/vm/boot says what that needs
+	$(GO) test -tags vm -count=1 -v -run TestOnAnARMKernel ./device
+
+soak: ## 500,000 frames with faults and reloads
+	$(GO) test -tags soak -count=1 -v -timeout 3h -run TestSoak ./device
