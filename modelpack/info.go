@@ -15,6 +15,12 @@ type Info struct {
 func (p *Pack) Info() Info {
 	m := p.model()
 	info := Info{Format: format, Size: m.Size, Words: len(m.Codebook.Words), Sampling: "grid", Terms: []string{"context", "vote", "bags"}}
+	if m.Verifier != nil {
+		info.Terms = append(info.Terms, "compositions", "pairs")
+	}
+	if m.Paper != nil {
+		info.Sampling, info.Terms = "harris", []string{"context", "compositions", "pairs"}
+	}
 	for i := range m.Categories {
 		info.Categories = append(info.Categories, m.Categories[i].Name)
 		info.Thresholds = append(info.Thresholds, float64(m.Categories[i].Threshold))

@@ -9,6 +9,17 @@ func layout(c *codec, m *model.Model) {
 		c.ints(&m.Size, &m.FirstLevel, &s.Voted, &s.Boxes, &s.Verified)
 		c.floats(&s.Promising, &s.Alike, &s.Overlap, &s.Inside, &s.Softness)
 	})
+	c.section("WORD", func(c *codec) {
+		c.floats(&m.Codebook.Temperature)
+		for i := range counted(c, &m.Codebook.Words, 2*model.DescriptorSize) {
+			c.halves(m.Codebook.Words[i][:])
+		}
+		c.weights(&m.Mean)
+	})
+	if c.holdsPaper(m) {
+		paperLayout(c, m)
+		return
+	}
 	c.section("PART", func(c *codec) {
 		p := &m.Parts
 		c.floats(&p.EdgeFloor, &p.ColourWeight, &p.ColourGain)
@@ -18,21 +29,15 @@ func layout(c *codec, m *model.Model) {
 			c.halves(p.Colours[i][:])
 		}
 	})
-	c.section("WORD", func(c *codec) {
-		c.floats(&m.Codebook.Temperature)
-		for i := range counted(c, &m.Codebook.Words, 2*model.DescriptorSize) {
-			c.halves(m.Codebook.Words[i][:])
-		}
-		c.weights(&m.Mean)
-	})
 	c.section("CATS", func(c *codec) {
 		for i := range counted(c, &m.Categories, 2*model.GridCells*model.DescriptorSize) {
 			categoryLayout(c, &m.Categories[i])
 		}
 	})
+	verifierLayout(c, m)
 }
 
-func categoryLayout(c *codec, category *model.Category) {
+func confidenceLayout(c *codec, category *model.Category) {
 	c.text(&category.Name)
 	c.floats(&category.Threshold)
 	for _, calibration := range []*model.Calibration{&category.InBox, &category.InFrame} {
@@ -41,6 +46,10 @@ func categoryLayout(c *codec, category *model.Category) {
 		}
 		c.floats(&calibration.Bias)
 	}
+}
+
+func categoryLayout(c *codec, category *model.Category) {
+	confidenceLayout(c, category)
 	c.weights(&category.Context.Weights)
 	c.floats(&category.Context.Bias)
 	c.weights(&category.Bags.Weights)

@@ -23,6 +23,8 @@ type Model struct {
 	Mean       []float32 // the root of the training photos' mean composition
 	Search     Search
 	Categories []Category
+	Verifier   *Verifier // or nil
+	Paper      *Paper    // nil unless the model is the paper's own
 }
 
 // Dims is the length of a composition: a value for each word, then a descriptor.
@@ -105,6 +107,8 @@ const (
 	Context
 	Bags
 	Rival // the best Bags of any other category for the same box
+	Compositions
+	Pairs
 	TermCount
 )
 

@@ -20,14 +20,14 @@ func (m *Model) Validate() error {
 		return fmt.Errorf("the working size %d is not between %d and %d", m.Size, MinSize, MaxSize)
 	case m.FirstLevel < 0 || m.FirstLevel > CoarsestFirstLevel(m.Size):
 		return fmt.Errorf("level %d cannot be the first", m.FirstLevel)
-	case words == 0 || words > MaxWords || words%WordBlock != 0:
+	case words == 0 || words > MaxWords || m.Paper == nil && words%WordBlock != 0:
 		return fmt.Errorf("a codebook cannot have %d words", words)
 	case !within(1e-6, largest, m.Codebook.Temperature) ||
 		slices.ContainsFunc(m.Codebook.Words, func(w Descriptor) bool { return !within(0, 100, w[:]...) }):
 		return errors.New("the codebook has a value out of range")
-	case len(m.Mean) != m.Dims() || !within(0, 100, m.Mean...):
+	case m.Paper == nil && (len(m.Mean) != m.Dims() || !within(0, 100, m.Mean...)):
 		return errors.New("the mean composition does not fit the codebook")
-	case !m.Parts.valid():
+	case m.Paper == nil && !m.Parts.valid():
 		return errors.New("the part settings have a value out of range")
 	case s.Voted < 1 || s.Voted > MaxVoted || s.Boxes < 1 || s.Boxes > MaxBoxes || s.Verified < 0 || !bounded(s.Promising) ||
 		!within(0, 1, s.Alike, s.Overlap, s.Inside) || !within(0, largest, s.Softness):
@@ -43,9 +43,15 @@ func (m *Model) Validate() error {
 		if slices.ContainsFunc(m.Categories[:i], func(other Category) bool { return other.Name == c.Name }) {
 			return fmt.Errorf("the category %q appears twice", c.Name)
 		}
-		if !c.valid(m) {
+		if !c.calibrated() || m.Paper == nil && !c.valid(m) {
 			return fmt.Errorf("the category %q has a value out of range", c.Name)
 		}
+	}
+	if m.Paper != nil {
+		return m.Paper.validate(words, len(m.Categories))
+	}
+	if m.Verifier != nil {
+		return m.Verifier.validate(m.Dims(), len(m.Categories))
 	}
 	return nil
 }
@@ -89,8 +95,11 @@ func (c *Category) valid(m *Model) bool {
 		len(c.Template.Weights) == GridCells*m.Dims() && bounded(c.Template.Weights...) && bounded(c.Template.Levels[:]...) &&
 		len(c.Context.Weights) == ContextBags*m.Dims() && bounded(c.Context.Weights...) &&
 		len(c.Bags.Weights) == BagsSize(m.Dims()) && bounded(c.Bags.Weights...) &&
-		bounded(c.InBox.Weights[:]...) && bounded(c.InFrame.Weights[:]...) &&
-		bounded(c.Context.Bias, c.Bags.Bias, c.InBox.Bias, c.InFrame.Bias) && within(0, 1, c.Threshold)
+		bounded(c.Context.Bias, c.Bags.Bias)
+}
+
+func (c *Category) calibrated() bool {
+	return bounded(c.InBox.Weights[:]...) && bounded(c.InFrame.Weights[:]...) && bounded(c.InBox.Bias, c.InFrame.Bias) && within(0, 1, c.Threshold)
 }
 
 func bounded(values ...float32) bool { return within(-largest, largest, values...) }
