@@ -45,15 +45,18 @@ func Draw(m *model.Model, picture *image.YCbCr, count int, flatShare float32, r 
 	return drawn
 }
 
-// Cluster gives a model its words, and the prototypes of their blocks. sharpness is the Gibbs temperature
-// over the mean squared distance to the nearest word.
-func Cluster(m *model.Model, descriptors []float32, words int, sharpness float32, r *rand.Rand, workers *crew.Crew) {
+// Words gives a model its words. sharpness is the Gibbs temperature over the mean squared distance to the nearest one.
+func Words(m *model.Model, descriptors []float32, words int, sharpness float32, r *rand.Rand, workers *crew.Crew) {
 	centres, distance := fit.KMeans(descriptors, model.DescriptorSize, words, r, workers)
 	m.Codebook.Temperature = max(sharpness*distance, 1e-3)
 	for word := range slices.Chunk(centres, model.DescriptorSize) {
 		m.Codebook.Words = append(m.Codebook.Words, model.Descriptor(word))
 	}
+}
 
+// Cluster gives a model its Words, and the prototypes of their blocks.
+func Cluster(m *model.Model, descriptors []float32, words int, sharpness float32, r *rand.Rand, workers *crew.Crew) {
+	Words(m, descriptors, words, sharpness, r, workers)
 	var shapes, colours, lengths []float32
 	for i, descriptor := range slices.Collect(slices.Chunk(descriptors, model.DescriptorSize)) {
 		edges := descriptor[i%4*model.Bins:][:model.Bins]
