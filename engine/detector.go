@@ -5,8 +5,6 @@ import (
 	"image"
 	"math"
 
-	"seelatch/engine/internal/codebook"
-	"seelatch/engine/internal/crew"
 	"seelatch/engine/internal/pipeline"
 	"seelatch/internal/model"
 	"seelatch/modelpack"
@@ -22,18 +20,16 @@ type Options struct {
 
 // Detector finds a pack's categories. It is for one goroutine at a time.
 type Detector struct {
-	model     *model.Model
-	extractor *pipeline.Extractor
-	locator   *pipeline.Locator
-	result    Result
+	model   *model.Model
+	weigher weigher
+	result  Result
 }
 
 // New prepares a detector. Any number of detectors may share a pack.
 func New(pack *modelpack.Pack, opt Options) *Detector {
 	m := model.Sealed(*pack).Open()
-	extractor := pipeline.NewExtractor(m, codebook.NewCache(&m.Parts, &m.Codebook), crew.New(opt.Threads))
 	boxes := min(len(m.Categories), m.Search.Voted) * m.Search.Boxes
-	return &Detector{model: m, extractor: extractor, locator: pipeline.NewLocator(extractor), result: Result{
+	return &Detector{model: m, weigher: newWeigher(m, opt), result: Result{
 		Scores: make([]float64, len(m.Categories)), Detections: make([]Detection, 0, boxes), Candidates: make([]Detection, 0, boxes),
 	}}
 }
@@ -47,8 +43,7 @@ func (d *Detector) Detect(frame *image.YCbCr) Result {
 		clear(r.Scores)
 		return *r
 	}
-	d.extractor.Extract(frame)
-	evidence := d.locator.Locate(d.model.Categories)
+	evidence := d.weigher.Weigh(frame)
 	for c, terms := range evidence.Frame {
 		r.Scores[c] = probability(d.model.Categories[c].InFrame.LogOdds(terms))
 	}

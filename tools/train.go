@@ -18,7 +18,7 @@ import (
 type trainCommand struct {
 	Dir         string `arg:"" help:"A folder with a subfolder of photos for each category and one named background, or a labelled set."`
 	Output      string `short:"o" required:"" placeholder:"PACK" help:"The pack to write."`
-	Preset      string `enum:"default" default:"default" help:"The method: ${enum}."`
+	Preset      string `enum:"default,accurate,paper" default:"default" help:"The method: ${enum}."`
 	IgnoreBoxes bool   `help:"Take only the labels from label files, and find the objects without their boxes."`
 	Size        int    `placeholder:"PX" help:"The long side that photos and frames are scaled to. Larger finds smaller things, more slowly. Chosen from the photos if left out."`
 	Seed        uint64 `placeholder:"N" help:"Vary the random draws. The same photos and seed give the same pack."`
@@ -49,7 +49,7 @@ func (c trainCommand) Run(ctx context.Context, out console) error {
 		return err
 	}
 	bar := newProgress(out.stderr)
-	pack, summary, err := learn.Train(ctx, set.Photos, learn.Options{Size: c.Size, Seed: c.Seed, Progress: bar.show})
+	pack, summary, err := learn.Train(ctx, set.Photos, learn.Options{Preset: learn.Preset(c.Preset), Size: c.Size, Seed: c.Seed, Progress: bar.show})
 	bar.clear()
 	if err != nil {
 		return err

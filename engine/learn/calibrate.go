@@ -23,6 +23,12 @@ func (t *trainer) calibrate(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	t.fitConfidences(framePrior, boxPrior)
+	return nil
+}
+
+// fitConfidences fits each category's calibrations and threshold to the held-out evidence.
+func (t *trainer) fitConfidences(framePrior, boxPrior prior) {
 	categories := t.model.Categories
 	inFrame, inBox := make([][]verdict, len(categories)), make([][]verdict, len(categories))
 	for i := range t.examples {
@@ -36,7 +42,6 @@ func (t *trainer) calibrate(ctx context.Context) error {
 		categories[c].InFrame, categories[c].InBox = frames[c], boxes[c]
 		categories[c].Threshold = chooseThreshold(t.bestBoxes(c))
 	}
-	return nil
 }
 
 // verdict says whether some terms spoke for something true.

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"runtime"
+	"slices"
 	"sync"
 
 	"seelatch/engine/internal/codebook"
@@ -21,6 +22,9 @@ const defaultSize = 320
 
 // Train learns every category that the photos show, on all cores.
 func Train(ctx context.Context, photos []Photo, opt Options) (*modelpack.Pack, Summary, error) {
+	if opt.Preset == Paper {
+		photos = withoutBoxes(photos)
+	}
 	t, err := newTrainer(photos, opt)
 	if err != nil {
 		return nil, Summary{}, err
@@ -62,6 +66,9 @@ type eye struct {
 }
 
 func newTrainer(photos []Photo, opt Options) (*trainer, error) {
+	if !slices.Contains([]Preset{"", Default, Accurate, Paper}, opt.Preset) {
+		return nil, fmt.Errorf("there is no preset named %q", opt.Preset)
+	}
 	if opt.Size == 0 {
 		opt.Size = defaultSize
 	}
@@ -90,12 +97,18 @@ func (t *trainer) run(ctx context.Context, photos []Photo) error {
 		return err
 	}
 	assignFolds(t.examples)
+	if t.opt.Preset == Paper {
+		return t.learnPaper(ctx)
+	}
 	for _, step := range []func(context.Context) error{
 		t.learnCodebook, t.learnWhitener, t.findBoxes, t.chooseWindows, t.learnContext, t.learnTemplates, t.calibrate,
 	} {
 		if err := step(ctx); err != nil {
 			return err
 		}
+	}
+	if t.opt.Preset == Accurate {
+		return t.learnVerifier(ctx)
 	}
 	return nil
 }

@@ -1,0 +1,45 @@
+package engine
+
+import (
+	"image"
+
+	"seelatch/engine/internal/codebook"
+	"seelatch/engine/internal/crew"
+	"seelatch/engine/internal/pipeline"
+	"seelatch/engine/internal/shape"
+	"seelatch/internal/model"
+)
+
+// weigher is stages 1 to 6: those of the grid, or the paper's own.
+type weigher interface {
+	// Weigh looks at a frame that is not empty. The evidence holds until the next call.
+	Weigh(frame *image.YCbCr) *pipeline.Evidence
+}
+
+func newWeigher(m *model.Model, opt Options) weigher {
+	if m.Paper != nil {
+		return shape.NewRecogniser(m)
+	}
+	extractor := pipeline.NewExtractor(m, codebook.NewCache(&m.Parts, &m.Codebook), crew.New(opt.Threads))
+	g := &grid{model: m, extractor: extractor, locator: pipeline.NewLocator(extractor)}
+	if m.Verifier != nil {
+		g.verifier = shape.NewVerifier(m)
+	}
+	return g
+}
+
+type grid struct {
+	model     *model.Model
+	extractor *pipeline.Extractor
+	locator   *pipeline.Locator
+	verifier  shape.Verifier
+}
+
+func (g *grid) Weigh(frame *image.YCbCr) *pipeline.Evidence {
+	g.extractor.Extract(frame)
+	evidence := g.locator.Locate(g.model.Categories)
+	if v := g.model.Verifier; v != nil {
+		g.verifier.Verify(evidence, g.extractor.Fields[g.model.FirstLevel:], &v.Shape)
+	}
+	return evidence
+}
