@@ -18,7 +18,7 @@ RUN = $(PURE_GO) $(GO) run
 DATA ?= ../shared/data
 FUZZTIME ?= 30s
 
-.PHONY: build demo test lint fuzz accuracy cross cross-desktop clean help
+.PHONY: build demo test lint fuzz accuracy ablations cross cross-desktop clean help
 
 build: ## bin/seelatch and bin/seelatchd, for this machine
 	$(BUILD) -o bin/ ./cmd/...
@@ -38,6 +38,9 @@ fuzz: ## every fuzz test, for FUZZTIME each
 
 accuracy: build cross ## figures on the data sets in DATA, beside their targets; QUICK=1 and ONLY=text choose rows
 	@$(RUN) ./tools/accuracy "$(DATA)" $(if $(QUICK),--quick) $(if $(ONLY),--only "$(ONLY)")
+
+ablations: ## the paper's experiments on the data sets in DATA, beside its figures; ONLY=text chooses some
+	@$(RUN) ./tools/ablations "$(DATA)" $(if $(ONLY),--only "$(ONLY)")
 
 cross: ## static daemons for every Raspberry Pi, in bin/linux-*/
 	GOOS=linux GOARCH=arm64 $(BUILD) -o bin/linux-arm64/ ./cmd/seelatchd
