@@ -14,7 +14,8 @@ import (
 type Options struct {
 	// Threads is how many goroutines share a frame; 0 means 1. The result is the same for any number.
 	Threads int
-	// NoReuse carries nothing over from one frame to the next.
+	// NoReuse carries nothing over from one frame to the next. Otherwise only what has changed by
+	// more than sensor noise is computed again, which suits a camera but not unrelated photos.
 	NoReuse bool
 }
 
@@ -22,6 +23,7 @@ type Options struct {
 type Detector struct {
 	model   *model.Model
 	weigher weigher
+	nothing []float64 // a score of 0 for each category
 	result  Result
 }
 
@@ -29,7 +31,7 @@ type Detector struct {
 func New(pack *modelpack.Pack, opt Options) *Detector {
 	m := model.Sealed(*pack).Open()
 	boxes := min(len(m.Categories), m.Search.Voted) * m.Search.Boxes
-	return &Detector{model: m, weigher: newWeigher(m, opt), result: Result{
+	return &Detector{model: m, weigher: newWeigher(m, opt), nothing: make([]float64, len(m.Categories)), result: Result{
 		Scores: make([]float64, len(m.Categories)), Detections: make([]Detection, 0, boxes), Candidates: make([]Detection, 0, boxes),
 	}}
 }
@@ -37,13 +39,15 @@ func New(pack *modelpack.Pack, opt Options) *Detector {
 // Detect looks at one full-range frame of any size. It allocates only when the size changes.
 func (d *Detector) Detect(frame *image.YCbCr) Result {
 	r := &d.result
-	r.Detections, r.Candidates = r.Detections[:0], r.Candidates[:0]
 	size := frame.Rect.Size()
 	if min(size.X, size.Y) < smallestFrame {
-		clear(r.Scores)
-		return *r
+		return Result{Scores: d.nothing}
 	}
 	evidence := d.weigher.Weigh(frame)
+	if evidence == nil {
+		return *r
+	}
+	r.Detections, r.Candidates = r.Detections[:0], r.Candidates[:0]
 	for c, terms := range evidence.Frame {
 		r.Scores[c] = probability(d.model.Categories[c].InFrame.LogOdds(terms))
 	}

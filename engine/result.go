@@ -9,7 +9,7 @@ type Detection struct {
 	Box        image.Rectangle // in the frame's pixels, measured from its top left corner
 }
 
-// Result is what one frame shows. Its slices belong to the Detector and hold until its next frame.
+// Result is what one frame shows. Its slices belong to the Detector: they are only to be read, and hold until its next frame.
 type Result struct {
 	// Scores has the confidence that each category is in the frame, in the order of the pack's categories.
 	Scores []float64

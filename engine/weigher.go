@@ -13,6 +13,7 @@ import (
 // weigher is stages 1 to 6: those of the grid, or the paper's own.
 type weigher interface {
 	// Weigh looks at a frame that is not empty. The evidence holds until the next call.
+	// It is nil if the frame is the last one over again.
 	Weigh(frame *image.YCbCr) *pipeline.Evidence
 }
 
@@ -21,7 +22,7 @@ func newWeigher(m *model.Model, opt Options) weigher {
 		return shape.NewRecogniser(m)
 	}
 	extractor := pipeline.NewExtractor(m, codebook.NewCache(&m.Parts, &m.Codebook), crew.New(opt.Threads))
-	g := &grid{model: m, extractor: extractor, locator: pipeline.NewLocator(extractor)}
+	g := &grid{model: m, reuse: !opt.NoReuse, extractor: extractor, locator: pipeline.NewLocator(extractor)}
 	if m.Verifier != nil {
 		g.verifier = shape.NewVerifier(m)
 	}
@@ -32,11 +33,16 @@ type grid struct {
 	model     *model.Model
 	extractor *pipeline.Extractor
 	locator   *pipeline.Locator
+	reuse     bool
 	verifier  shape.Verifier
 }
 
 func (g *grid) Weigh(frame *image.YCbCr) *pipeline.Evidence {
-	g.extractor.Extract(frame)
+	if !g.reuse {
+		g.extractor.Extract(frame)
+	} else if !g.extractor.Update(frame) {
+		return nil
+	}
 	evidence := g.locator.Locate(g.model.Categories)
 	if v := g.model.Verifier; v != nil {
 		g.verifier.Verify(evidence, g.extractor.Fields[g.model.FirstLevel:], &v.Shape)

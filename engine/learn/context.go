@@ -11,7 +11,7 @@ import (
 )
 
 var (
-	contextCost     = float32(1)
+	contextCost     = float32(3)
 	contextVariants = 4
 	contextRidge    = 10.0
 	contextBudget   = 6500

@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"seelatch/engine/internal/pyramid"
-	"seelatch/engine/internal/vote"
 	"seelatch/internal/model"
 )
 
@@ -107,10 +106,6 @@ func coverExtents(boxes []extent, coarsest int) []model.Window {
 	}
 	// Windows of one height share their column sums.
 	slices.SortStableFunc(chosen, func(a, b model.Window) int { return cmp.Compare(a.Height, b.Height) })
-	for i := range chosen {
-		chosen[i].Width += 2 * vote.Margin
-		chosen[i].Height += 2 * vote.Margin
-	}
 	return chosen
 }
 

@@ -62,6 +62,10 @@ func (c *Composer) Compose(field *Field, level *pyramid.Level, area image.Rectan
 		rows[0], rows[1] = rows[2], encode(2*y+1)
 		for x := range area.Dx() {
 			c.scanner.Describe((*model.Descriptor)(field.At(area.Min.X+x, area.Min.Y+y)[words:]), 2*x+1)
+			if AppendedColour != 1 {
+				col := field.At(area.Min.X+x, area.Min.Y+y)[words+32:]
+				simd.AddScaled(col, col, AppendedColour-1)
+			}
 		}
 		rows[2] = encode(2*y + 2)
 		for x := range area.Dx() {

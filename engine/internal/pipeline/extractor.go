@@ -23,6 +23,9 @@ type Extractor struct {
 	pyramid     *pyramid.Pyramid
 	composers   []*compose.Composer // one for each worker
 	context     *compose.Context
+	watch       *pyramid.Watch
+	fresh       [][]image.Rectangle // by level, the areas that the last frame changed
+	frames      int                 // how often the fields have changed
 	bands       []band
 	composeBand func(worker, index int)
 }
@@ -52,32 +55,72 @@ func NewExtractor(m *model.Model, cache *codebook.Cache, workers *crew.Crew) *Ex
 
 // Extract fills the fields from a frame that is not empty.
 func (e *Extractor) Extract(frame *image.YCbCr) {
+	e.begin(frame)
+	e.watch = nil
+	e.compose([]image.Rectangle{{Max: e.Grids[0]}})
+}
+
+// Update is Extract for a frame that follows the last one from the same camera. It computes only
+// what has changed by more than noise, and reports whether anything has.
+func (e *Extractor) Update(frame *image.YCbCr) bool {
+	if e.begin(frame); e.watch == nil {
+		e.watch = pyramid.NewWatch(e.Grids[0])
+	}
+	changes := e.watch.Changes(&e.pyramid.Levels[0])
+	if len(changes) > 0 {
+		e.compose(changes)
+	}
+	return len(changes) > 0
+}
+
+func (e *Extractor) begin(frame *image.YCbCr) {
 	if e.pyramid == nil || !e.pyramid.Fits(frame) {
 		e.allocate(frame)
 	}
-	e.pyramid.Build(frame)
-	e.crew.Run(len(e.bands), e.composeBand)
+	e.pyramid.BuildFinest(frame)
 }
 
 func (e *Extractor) allocate(frame *image.YCbCr) {
-	e.pyramid = pyramid.New(frame, e.model.Size)
+	e.pyramid, e.watch = pyramid.New(frame, e.model.Size), nil
 	e.Grids = pyramid.Grids(e.pyramid.Levels[0].Grid)
 	old := e.Fields
-	e.Fields, e.bands = make([]compose.Field, len(e.Grids)), nil
+	e.Fields, e.fresh = make([]compose.Field, len(e.Grids)), make([][]image.Rectangle, len(e.Grids))
+	e.bands = make([]band, 0, len(e.Grids)*e.Grids[0].Y)
 	for level := e.model.FirstLevel; level < len(e.Grids); level++ {
-		grid := e.Grids[level]
 		if level < len(old) {
 			e.Fields[level] = old[level] // photos of many sizes would otherwise make megabytes of garbage each
 		}
-		e.Fields[level].Reshape(grid, e.model.Dims())
-		pieces := 1
-		if level == e.model.FirstLevel {
-			pieces = min((e.crew.Size()+1)/2, grid.Y) // this level is half of the work
+		e.Fields[level].Reshape(e.Grids[level], e.model.Dims())
+		e.fresh[level] = make([]image.Rectangle, 0, e.Grids[level].Y)
+	}
+}
+
+// compose computes all compositions that depend on some areas of the finest level, listed from top to bottom.
+func (e *Extractor) compose(changes []image.Rectangle) {
+	e.pyramid.BuildCoarser()
+	e.bands = e.bands[:0]
+	for level := e.model.FirstLevel; level < len(e.Grids); level++ {
+		areas := e.fresh[level][:0]
+		for _, change := range changes {
+			area := pyramid.Reach(change, e.Grids[0], e.Grids[level])
+			if last := len(areas) - 1; last >= 0 && area.Min.Y <= areas[last].Max.Y {
+				areas[last] = areas[last].Union(area)
+			} else {
+				areas = append(areas, area)
+			}
 		}
-		for i := range pieces {
-			e.bands = append(e.bands, band{level, image.Rect(0, i*grid.Y/pieces, grid.X, (i+1)*grid.Y/pieces)})
+		e.fresh[level] = areas
+		for _, area := range areas {
+			// Each level is about half of the work that is left, so the first few are cut up to keep all workers busy.
+			pieces := min(max((e.crew.Size()+1)>>(1+level-e.model.FirstLevel), 1), area.Dy())
+			for i := range pieces {
+				top, bottom := area.Min.Y+i*area.Dy()/pieces, area.Min.Y+(i+1)*area.Dy()/pieces
+				e.bands = append(e.bands, band{level, image.Rect(area.Min.X, top, area.Max.X, bottom)})
+			}
 		}
 	}
+	e.crew.Run(len(e.bands), e.composeBand)
+	e.frames++
 }
 
 // Context returns the last frame's context, which holds until the next call.

@@ -34,7 +34,7 @@ func NewLocator(e *Extractor) *Locator {
 	l := &Locator{extractor: e, describer: verify.NewDescriber(e.model.Dims())}
 	l.countLevel = func(worker, index int) {
 		level := e.model.FirstLevel + index/l.counted
-		l.ballots[index%l.counted].Count(level, &e.Fields[level], l.scratch[worker])
+		l.ballots[index%l.counted].Count(level, &e.Fields[level], e.fresh[level], l.scratch[worker])
 	}
 	return l
 }
@@ -42,7 +42,7 @@ func NewLocator(e *Extractor) *Locator {
 // Ballot scores one template on the extractor's last frame. The result holds until the locator's next use.
 func (l *Locator) Ballot(template *model.Template) *vote.Ballot {
 	l.prepare(1)
-	l.ballots[0].Template = template
+	l.ballots[0].Open(template, l.extractor.frames)
 	l.count()
 	return l.ballots[0]
 }
@@ -82,7 +82,7 @@ func (l *Locator) Locate(categories []model.Category) *Evidence {
 
 	l.prepare(len(l.voted))
 	for slot, c := range l.voted {
-		l.ballots[slot].Template = &categories[c].Template
+		l.ballots[slot].Open(&categories[c].Template, l.extractor.frames)
 	}
 	l.count()
 

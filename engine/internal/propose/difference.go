@@ -2,6 +2,7 @@ package propose
 
 import (
 	"cmp"
+	"image"
 	"math"
 	"slices"
 
@@ -46,6 +47,9 @@ func Difference(photo *Sketch, backgrounds []*Sketch) []Proposal {
 			total++
 		}
 	}
+	if 2*total > len(changed) || 5*changedBorder(changed, photo.Size) > 2*(photo.Size.X+photo.Size.Y) {
+		return nil // not a thing in the scene but another scene, which happens to match in its dark or plain parts
+	}
 	var proposals []Proposal
 	for _, b := range blobs(changed, photo.Size, 2) {
 		if len(b.pixels) >= max(total/12, 8) {
@@ -53,6 +57,15 @@ func Difference(photo *Sketch, backgrounds []*Sketch) []Proposal {
 		}
 	}
 	return proposals
+}
+
+func changedBorder(changed []bool, size image.Point) (count int) {
+	for i, is := range changed {
+		if x, y := i%size.X, i/size.X; is && (x == 0 || y == 0 || x == size.X-1 || y == size.Y-1) {
+			count++
+		}
+	}
+	return count
 }
 
 type comparison struct {

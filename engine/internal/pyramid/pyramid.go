@@ -82,12 +82,24 @@ func (p *Pyramid) Fits(frame *image.YCbCr) bool { return p.layout == layout(fram
 
 // Build fills every level from the frame.
 func (p *Pyramid) Build(frame *image.YCbCr) {
-	for c, plane := range Planes(frame) {
-		for l := range p.Levels {
-			channel := &p.Levels[l].Channels[c]
-			p.Levels[l].resizers[c].Resize(channel.Plane, plane)
-			channel.fillBorder()
-			plane = channel.Plane
-		}
+	p.BuildFinest(frame)
+	p.BuildCoarser()
+}
+
+// BuildFinest fills the first level from the frame.
+func (p *Pyramid) BuildFinest(frame *image.YCbCr) { p.Levels[0].fill(Planes(frame)) }
+
+// BuildCoarser fills each other level from the one before it.
+func (p *Pyramid) BuildCoarser() {
+	for l := 1; l < len(p.Levels); l++ {
+		finer := &p.Levels[l-1].Channels
+		p.Levels[l].fill([3]Plane{finer[0].Plane, finer[1].Plane, finer[2].Plane})
+	}
+}
+
+func (l *Level) fill(from [3]Plane) {
+	for c, plane := range from {
+		l.resizers[c].Resize(l.Channels[c].Plane, plane)
+		l.Channels[c].fillBorder()
 	}
 }

@@ -19,7 +19,9 @@ type Hit struct {
 
 // Ballot holds one category's scores on every level of a frame.
 type Ballot struct {
-	Template *model.Template
+	template *model.Template
+	frame    int
+	current  bool // whether the votes are this template's, from the frame before
 	first    int
 	sheets   []sheet
 	peaks    []Hit
@@ -37,15 +39,28 @@ func NewBallot(grids []image.Point, first, windows int) *Ballot {
 	return b
 }
 
-// Count scores one level. Different levels may be counted at the same time.
-func (b *Ballot) Count(level int, field *compose.Field, scratch *Scratch) {
+// Open starts the count for a template on a numbered frame. Where the frame before had the same
+// template, its votes are kept for all areas that have not changed.
+func (b *Ballot) Open(template *model.Template, frame int) {
+	b.current = b.template == template && b.frame+1 == frame
+	b.template, b.frame = template, frame
+}
+
+// Count scores one level, in which some areas have changed. Different levels may be counted at the same time.
+func (b *Ballot) Count(level int, field *compose.Field, changed []image.Rectangle, scratch *Scratch) {
 	s := &b.sheets[level-b.first]
 	s.peaks = s.peaks[:0]
-	for w := range b.Template.Windows {
-		if Tried(&b.Template.Windows[w], level, s.grid) {
-			s.cast(b.Template, field)
-			s.sum(b.Template, scratch)
-			s.findPeaks(b.Template, scratch)
+	for w := range b.template.Windows {
+		if Tried(&b.template.Windows[w], level, s.grid) {
+			if !b.current {
+				changed = []image.Rectangle{{Max: s.grid}}
+			}
+			for _, area := range changed {
+				s.cast(b.template, field, area)
+			}
+			s.fillOverhang()
+			s.sum(b.template, scratch)
+			s.findPeaks(b.template, scratch)
 			return
 		}
 	}
@@ -54,7 +69,7 @@ func (b *Ballot) Count(level int, field *compose.Field, scratch *Scratch) {
 // Score returns the score of a window that is Tried, at one of its Positions.
 func (b *Ballot) Score(p Place) float32 {
 	s := &b.sheets[p.Level-b.first]
-	return s.scores[p.Window*s.plane+s.index(p.At)] + b.Template.Bias(p.Window, p.Level)
+	return s.scores[p.Window*s.plane+s.index(p.At)] + b.template.Bias(p.Window, p.Level)
 }
 
 // Peaks returns the local maxima of all levels, best first.
@@ -95,15 +110,15 @@ func (b *Ballot) average(peak Hit, softness float32) geom.Box {
 	centreX, centreY := (peak.Box.Left+peak.Box.Right)/2, (peak.Box.Top+peak.Box.Bottom)/2
 	for i := max(peak.Level-b.first-1, 0); i < min(peak.Level-b.first+2, len(b.sheets)); i++ {
 		s := &b.sheets[i]
-		for w := range b.Template.Windows {
-			window := &b.Template.Windows[w]
+		for w := range b.template.Windows {
+			window := &b.template.Windows[w]
 			if !Tried(window, s.level, s.grid) {
 				continue
 			}
 			// The two or three positions each way whose centres are nearest.
 			x, y := centreX*float32(s.grid.X)-float32(window.Width)/2, centreY*float32(s.grid.Y)-float32(window.Height)/2
 			near := image.Rect(floor(x-0.25), floor(y-0.25), floor(x+2.25), floor(y+2.25)).Intersect(Positions(window, s.grid))
-			least := peak.Score - softness - b.Template.Bias(w, s.level)
+			least := peak.Score - softness - b.template.Bias(w, s.level)
 			for at := near.Min; at.Y < near.Max.Y; at.Y++ {
 				for at.X = near.Min.X; at.X < near.Max.X; at.X++ {
 					weight := s.scores[w*s.plane+s.index(at)] - least

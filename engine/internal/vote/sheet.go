@@ -10,15 +10,14 @@ import (
 	"seelatch/internal/model"
 )
 
-// Overhang is how many compositions a window may reach beyond the frame.
-var Overhang = 1
-var Margin = 0
+// overhang is how many compositions a window may reach beyond the frame.
+const overhang = 1
 
 // Positions is the area in which a window's top left corner can lie. It is empty if the window is too large.
 func Positions(window *model.Window, grid image.Point) image.Rectangle {
 	return image.Rectangle{
-		Min: image.Pt(-Overhang, -Overhang),
-		Max: image.Pt(grid.X+Overhang-window.Width+1, grid.Y+Overhang-window.Height+1),
+		Min: image.Pt(-overhang, -overhang),
+		Max: image.Pt(grid.X+overhang-window.Width+1, grid.Y+overhang-window.Height+1),
 	}
 }
 
@@ -35,7 +34,7 @@ func Rect(window *model.Window, at image.Point) image.Rectangle {
 
 // Box returns the part of the frame under a window.
 func Box(window *model.Window, at, grid image.Point) geom.Box {
-	return geom.FromRect(Rect(window, at).Inset(Margin).Intersect(image.Rectangle{Max: grid}), grid)
+	return geom.FromRect(Rect(window, at).Intersect(image.Rectangle{Max: grid}), grid)
 }
 
 // Tried reports whether the window is scored on a level.
@@ -55,37 +54,36 @@ type sheet struct {
 }
 
 func newSheet(level int, grid image.Point, windows int) sheet {
-	s := sheet{level: level, grid: grid, stride: wholeBlocks(grid.X) + 2*Overhang}
-	s.plane = simd.Pad(s.stride*(grid.Y+2*Overhang)) + simd.Lanes
+	s := sheet{level: level, grid: grid, stride: wholeBlocks(grid.X) + 2*overhang}
+	s.plane = simd.Pad(s.stride*(grid.Y+2*overhang)) + simd.Lanes
 	s.votes, s.scores = make([]float32, model.GridCells*s.plane), make([]float32, windows*s.plane)
-	s.peaks = make([]Hit, 0, (grid.X+2*Overhang+1)*(grid.Y+2*Overhang+1)/4)
+	s.peaks = make([]Hit, 0, (grid.X+2*overhang+1)*(grid.Y+2*overhang+1)/4)
 	return s
 }
 
 func wholeBlocks(n int) int { return (n + simd.RowBlock - 1) &^ (simd.RowBlock - 1) }
 
-func (s *sheet) index(at image.Point) int { return (at.Y+Overhang)*s.stride + at.X + Overhang }
+func (s *sheet) index(at image.Point) int { return (at.Y+overhang)*s.stride + at.X + overhang }
 
-// cast computes each composition's vote for each grid cell.
-func (s *sheet) cast(template *model.Template, field *compose.Field) {
-	for y := range s.grid.Y {
-		simd.Project(s.votes[s.index(image.Pt(0, y)):], s.plane,
-			field.Values[y*s.grid.X*field.Dims:], template.Weights, wholeBlocks(s.grid.X))
+// cast computes the vote of each composition in an area for each grid cell.
+func (s *sheet) cast(template *model.Template, field *compose.Field, area image.Rectangle) {
+	left := area.Min.X &^ (simd.RowBlock - 1)
+	for y := area.Min.Y; y < area.Max.Y; y++ {
+		simd.Project(s.votes[s.index(image.Pt(left, y)):], s.plane,
+			field.Values[(y*s.grid.X+left)*field.Dims:], template.Weights, wholeBlocks(area.Max.X-left))
 	}
-	width, height := s.grid.X, s.grid.Y
+}
+
+// fillOverhang repeats the votes at the edge, as compose.Pooler repeats the compositions.
+func (s *sheet) fillOverhang() {
+	width, stride, last := s.grid.X, s.stride, s.grid.Y*s.stride
 	for cell := range model.GridCells {
-		plane := s.votes[cell*s.plane:]
-		row := func(y int) []float32 { return plane[(y+Overhang)*s.stride:][:width+2*Overhang] }
-		for y := range height {
-			r := row(y)
-			for i := range Overhang {
-				r[i], r[Overhang+width+i] = r[Overhang], r[Overhang+width-1]
-			}
+		plane := s.votes[cell*s.plane:][:last+2*stride]
+		for row := stride; row <= last; row += stride {
+			plane[row], plane[row+width+1] = plane[row+1], plane[row+width]
 		}
-		for i := range Overhang {
-			copy(row(-1-i), row(0))
-			copy(row(height+i), row(height-1))
-		}
+		copy(plane[:stride], plane[stride:])
+		copy(plane[last+stride:], plane[last:])
 	}
 }
 
@@ -140,7 +138,7 @@ func (s *sheet) findPeaks(template *model.Template, scratch *Scratch) {
 		above, below := (*[3]float32)(best[i-s.stride-1:]), (*[3]float32)(best[i+s.stride-1:])
 		if score > max(above[0], above[1], above[2]) && score >= max(below[0], below[1], below[2]) {
 			window := &template.Windows[which[i]]
-			at := image.Pt(i%s.stride-window.Width/2-Overhang, i/s.stride-window.Height/2-Overhang)
+			at := image.Pt(i%s.stride-window.Width/2-overhang, i/s.stride-window.Height/2-overhang)
 			s.peaks = append(s.peaks, Hit{Place{s.level, int(which[i]), at}, Box(window, at, s.grid), score})
 		}
 	}
