@@ -12,10 +12,12 @@ import (
 )
 
 var (
-	words = 128
+	words          = 96
+	colourfulWords = 48
+	colourBoost    = float32(5)
 	// sharpness is the Gibbs temperature over the mean squared distance to the nearest word.
-	sharpness    = float32(0.35)
-	defaultParts = model.Parts{EdgeFloor: 12, ColourWeight: 0.7, ColourGain: 3}
+	sharpness    = float32(0.3)
+	defaultParts = model.Parts{EdgeFloor: 12, ColourWeight: 0.2, ColourGain: 3}
 	whitenRidge  = 1.0
 )
 
@@ -35,7 +37,9 @@ func (t *trainer) learnCodebook(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	lexicon.Cluster(t.model, slices.Concat(drawn...), words, sharpness, t.random(wordStream), t.workers)
+	descriptors, r := slices.Concat(drawn...), t.random(wordStream)
+	lexicon.Cluster(t.model, descriptors, words, sharpness, r, t.workers)
+	lexicon.AddColourful(&t.model.Codebook, descriptors, colourfulWords, colourBoost, sharpness, r, t.workers)
 	t.cache = codebook.NewCache(&t.model.Parts, &t.model.Codebook)
 	t.openEyes()
 	return nil

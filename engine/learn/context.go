@@ -27,7 +27,7 @@ func (t *trainer) learnContext(ctx context.Context) error {
 	step := t.begin("Learning scenes", count+categories)
 	err := t.each(ctx, step, count, func(worker, i int) {
 		eye := t.eyes[worker]
-		eye.Extract(nthVariant(i%variants, t.random(contextStream, i)).of(&t.examples[i/variants]).picture)
+		eye.Extract(nthVariant(i%variants, false, t.random(contextStream, i)).of(&t.examples[i/variants]).picture)
 		bags[i] = make([]float32, size+simd.Lanes)
 		copy(bags[i], eye.Context())
 		bags[i][size] = 1 // for the bias

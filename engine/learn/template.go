@@ -11,11 +11,11 @@ import (
 
 var (
 	// rounds is one of random wrong windows, and then those of hard ones. Each sees another variant of the photos.
-	rounds       = 6
+	rounds       = 8
 	templateCost = float32(0.5)
 	// negativePhotos bounds how many photos without a category one round searches.
 	negativePhotos = 400
-	negativesRound = 800
+	negativesRound = 600
 	windowBias     = float32(0.1)
 	levelBias      = float32(0.3)
 	sharedCells    = float32(0)
@@ -95,7 +95,8 @@ func (t *trainer) teach(ctx context.Context, step *progress, batch []*pupil, rou
 	found := make([][]pair, len(photos)*len(batch))
 	err := t.each(ctx, step, len(photos), func(worker, i int) {
 		r := t.random(variantStream, photos[i], round)
-		m := miner{trainer: t, eye: t.eyes[worker], example: nthVariant(round, r).of(&t.examples[photos[i]]), random: r, quota: quota}
+		e := &t.examples[photos[i]]
+		m := miner{trainer: t, eye: t.eyes[worker], example: nthVariant(round, t.turnable(e), r).of(e), random: r, quota: quota}
 		m.eye.Extract(m.example.picture)
 		for b, p := range batch {
 			found[i*len(batch)+b] = m.samples(p)

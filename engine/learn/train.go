@@ -53,6 +53,7 @@ type trainer struct {
 	model    *model.Model
 	heldOut  [folds][]model.Category // the categories as learned without each fold
 	sources  []string                // of each category's boxes
+	turns    []bool                  // whether each category lies any way round
 	cache    *codebook.Cache
 	whitener *fit.Whitener
 	eyes     []eye // one for each worker
@@ -101,7 +102,7 @@ func (t *trainer) run(ctx context.Context, photos []Photo) error {
 		return t.learnPaper(ctx)
 	}
 	for _, step := range []func(context.Context) error{
-		t.learnCodebook, t.learnWhitener, t.findBoxes, t.chooseWindows, t.learnContext, t.learnTemplates, t.calibrate,
+		t.learnCodebook, t.learnWhitener, t.findBoxes, t.findUpright, t.chooseWindows, t.learnContext, t.learnTemplates, t.calibrate,
 	} {
 		if err := step(ctx); err != nil {
 			return err

@@ -20,21 +20,20 @@ type variant struct {
 }
 
 var (
-	mostStops    = 0.4
-	mostTurn     = 0.0
-	mostZoom     = 0.15
-	quarterTurns = false
-	mostShift    = 4.0
+	mostStops = 0.4
+	mostTurn  = 0.0
+	mostZoom  = 0.15
+	mostShift = 4.0
 )
 
 // nthVariant is the photo, then its mirror image, and after those also lit and framed a little differently.
-func nthVariant(n int, r *rand.Rand) variant {
+func nthVariant(n int, turnable bool, r *rand.Rand) variant {
 	v := variant{mirrored: n%2 == 1}
 	if n >= 2 {
 		draw := func(most float64) float64 { return most * (2*r.Float64() - 1) }
 		v.stops, v.turn, v.zoom, v.shift = draw(mostStops), draw(mostTurn), draw(mostZoom), [2]float64{2 * math.Round(draw(mostShift)/2), 2 * math.Round(draw(mostShift)/2)}
 	}
-	if n >= 2 && quarterTurns {
+	if turnable {
 		v.quarters = n / 2 % 4
 	}
 	return v

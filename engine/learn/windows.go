@@ -48,6 +48,11 @@ func (t *trainer) chooseWindows(context.Context) error {
 			side := float64(t.model.Size) / pyramid.Step / 2
 			boxes = []extent{{side, side}}
 		}
+		if t.turns[c] {
+			for i := 1; i < len(boxes); i += 3 {
+				boxes[i] = extent{boxes[i].height, boxes[i].width}
+			}
+		}
 		t.model.Categories[c].Template.Windows = coverExtents(boxes, coarsest)
 	})
 	t.model.FirstLevel = coarsest

@@ -50,6 +50,15 @@ type Parts struct {
 type Codebook struct {
 	Temperature float32
 	Words       []Descriptor
+	Colourful   Colourful
+}
+
+// Colourful sets the last words of a codebook apart. A part has a distribution of its own over
+// them, for which colour counts more: some things are told apart by shape, and others by colour.
+type Colourful struct {
+	Words       int     // 0 for none
+	Boost       float32 // of distances in the colour block
+	Temperature float32
 }
 
 // Search says how scored windows become boxes.

@@ -22,7 +22,7 @@ func (m *Model) Validate() error {
 		return fmt.Errorf("level %d cannot be the first", m.FirstLevel)
 	case words == 0 || words > MaxWords || m.Paper == nil && words%WordBlock != 0:
 		return fmt.Errorf("a codebook cannot have %d words", words)
-	case !within(1e-6, largest, m.Codebook.Temperature) ||
+	case !within(1e-6, largest, m.Codebook.Temperature) || !m.Codebook.Colourful.valid(words) ||
 		slices.ContainsFunc(m.Codebook.Words, func(w Descriptor) bool { return !within(0, 100, w[:]...) }):
 		return errors.New("the codebook has a value out of range")
 	case m.Paper == nil && (len(m.Mean) != m.Dims() || !within(0, 100, m.Mean...)):
@@ -71,6 +71,10 @@ func CheckName(name string) error {
 		return fmt.Errorf("the category name %.80q must be 1 to %d bytes of UTF-8 with no control characters", name, MaxNameBytes)
 	}
 	return nil
+}
+
+func (c *Colourful) valid(words int) bool {
+	return c.Words == 0 || c.Words > 0 && c.Words < words && c.Words%WordBlock == 0 && within(1e-6, 100, c.Boost, c.Temperature)
 }
 
 func (p *Parts) valid() bool {

@@ -19,25 +19,23 @@ const (
 // Cache holds the kernel exp(−d/T) between every quantised block and the same block of every word.
 // The kernel of a whole descriptor is the product of its five blocks' rows.
 type Cache struct {
-	Words  int
-	table  []float32
-	floor  float32
-	limits [model.ShareLevels - 1]float32 // the shares of energy between the levels
+	Families []Family // which together are the words, in order
+	floor    float32
+	limits   [model.ShareLevels - 1]float32 // the shares of energy between the levels
+}
+
+// Family is the words over which a part has one distribution.
+type Family struct {
+	Words int
+	table []float32
 }
 
 // NewCache tabulates a model's kernel.
 func NewCache(params *model.Parts, book *model.Codebook) *Cache {
-	c := &Cache{Words: len(book.Words), floor: params.EdgeFloor}
-	c.table = make([]float32, 0, (4*edgeRows+model.Prototypes)*c.Words)
-	for block := range 4 {
-		for _, share := range params.Shares {
-			for _, shape := range params.Shapes {
-				c.addRow(book, block, shape, share)
-			}
-		}
-	}
-	for _, colour := range params.Colours {
-		c.addRow(book, 4, colour, params.ColourWeight)
+	plain := len(book.Words) - book.Colourful.Words
+	c := &Cache{floor: params.EdgeFloor, Families: []Family{newFamily(params, book.Words[:plain], book.Temperature, 1)}}
+	if book.Colourful.Words > 0 {
+		c.Families = append(c.Families, newFamily(params, book.Words[plain:], book.Colourful.Temperature, book.Colourful.Boost))
 	}
 	for i := range c.limits {
 		between := (params.Shares[i] + params.Shares[i+1]) / 2
@@ -46,25 +44,43 @@ func NewCache(params *model.Parts, book *model.Codebook) *Cache {
 	return c
 }
 
-func (c *Cache) addRow(book *model.Codebook, block int, direction [model.Bins]float32, length float32) {
-	for w := range book.Words {
-		var distance float32
-		for k, v := range direction {
-			d := length*v - book.Words[w][block*model.Bins+k]
-			distance += d * d
+func newFamily(params *model.Parts, words []model.Descriptor, temperature, colourBoost float32) Family {
+	table := make([]float32, 0, (4*edgeRows+model.Prototypes)*len(words))
+	addRow := func(block int, direction [model.Bins]float32, length, temperature float32) {
+		for w := range words {
+			var distance float32
+			for k, v := range direction {
+				d := length*v - words[w][block*model.Bins+k]
+				distance += d * d
+			}
+			table = append(table, distance)
 		}
-		c.table = append(c.table, distance)
+		row := table[len(table)-len(words):]
+		nearest := slices.Min(row) // a factor common to a row cancels in the distribution
+		for w, distance := range row {
+			row[w] = float32(max(math.Exp(float64((nearest-distance)/temperature)), smallest))
+		}
 	}
-	row := c.table[len(c.table)-c.Words:]
-	nearest := slices.Min(row) // a factor common to a row cancels in the distribution
-	for w, distance := range row {
-		row[w] = float32(max(math.Exp(float64((nearest-distance)/book.Temperature)), smallest))
+	for block := range 4 {
+		for _, share := range params.Shares {
+			for _, shape := range params.Shapes {
+				addRow(block, shape, share, temperature)
+			}
+		}
 	}
+	for _, colour := range params.Colours {
+		addRow(4, colour, params.ColourWeight, temperature/(colourBoost*colourBoost))
+	}
+	return Family{len(words), table}
 }
 
-// Encode writes the kernel of each part in the scanner's row, and the scale that makes it a distribution.
-// factors is scratch space for a row.
-func (c *Cache) Encode(kernels, scales []float32, factors []simd.Factors, row *parts.Scanner) {
+// Kernels writes each part's kernel against the family's words, and the scale that makes it a distribution.
+func (f *Family) Kernels(kernels, scales []float32, factors []simd.Factors) {
+	simd.Products(kernels, scales, f.table, factors, f.Words)
+}
+
+// Quantise finds the five table rows of each part in the scanner's row.
+func (c *Cache) Quantise(factors []simd.Factors, row *parts.Scanner) {
 	n := row.Count
 	factors = factors[:n]
 	e0, e1, e2, e3 := row.Upper.Energy[:n], row.Upper.Energy[2:][:n], row.Lower.Energy[:n], row.Lower.Energy[2:][:n]
@@ -84,5 +100,4 @@ func (c *Cache) Encode(kernels, scales []float32, factors []simd.Factors, row *p
 		f[3] = uint16(level(e3[x]) + c3[x] + 3*edgeRows)
 		f[4] = uint16(colours[x] + 4*edgeRows)
 	}
-	simd.Products(kernels, scales, c.table, factors, c.Words)
 }

@@ -34,54 +34,67 @@ type Composer struct {
 	cache   *codebook.Cache
 	scanner *parts.Scanner
 	factors []simd.Factors
-	kernels []float32
-	scales  []float32
+	recent  []distributions // for each family of words
 }
+
+type distributions struct{ kernels, scales []float32 }
 
 // NewComposer allocates for areas up to the given number of compositions across.
 func NewComposer(params *model.Parts, cache *codebook.Cache, width int) *Composer {
 	count := 2*width + 1
-	return &Composer{
-		cache: cache, scanner: parts.NewScanner(params, width), factors: make([]simd.Factors, count),
-		kernels: make([]float32, 3*count*cache.Words), scales: make([]float32, 3*count),
+	c := &Composer{cache: cache, scanner: parts.NewScanner(params, width), factors: make([]simd.Factors, count)}
+	for _, family := range cache.Families {
+		c.recent = append(c.recent, distributions{make([]float32, 3*count*family.Words), make([]float32, 3*count)})
 	}
+	return c
 }
 
 // Compose fills an area of the field.
 func (c *Composer) Compose(field *Field, level *pyramid.Level, area image.Rectangle) {
 	c.scanner.Start(level, area)
-	words, count := c.cache.Words, c.scanner.Count
-	encode := func(row int) int {
-		first := row % 3 * count
-		c.scanner.Next()
-		c.cache.Encode(c.kernels[first*words:], c.scales[first:], c.factors, c.scanner)
-		return first
-	}
-	rows := [3]int{2: encode(0)}
+	rows := [3]int{2: c.encode(0)}
 	for y := range area.Dy() {
-		rows[0], rows[1] = rows[2], encode(2*y+1)
+		out := field.Values[((area.Min.Y+y)*field.Grid.X+area.Min.X)*field.Dims:][:area.Dx()*field.Dims]
+		rows[0], rows[1] = rows[2], c.encode(2*y+1)
 		for x := range area.Dx() {
-			c.scanner.Describe((*model.Descriptor)(field.At(area.Min.X+x, area.Min.Y+y)[words:]), 2*x+1)
-			if AppendedColour != 1 {
-				col := field.At(area.Min.X+x, area.Min.Y+y)[words+32:]
-				simd.AddScaled(col, col, AppendedColour-1)
-			}
+			c.scanner.Describe((*model.Descriptor)(out[(x+1)*field.Dims-model.DescriptorSize:]), 2*x+1)
 		}
-		rows[2] = encode(2*y + 2)
+		rows[2] = c.encode(2*y + 2)
+		first := 0
+		for f, family := range c.cache.Families {
+			c.recent[f].pool(out[first:], field.Dims, family.Words, rows)
+			first += family.Words
+		}
 		for x := range area.Dx() {
-			var taps [9]simd.Tap
-			for i, first := range rows {
-				part := first + 2*x
-				scales, at, w := (*[3]float32)(c.scales[part:]), int32(part*words), &Pooling[i]
-				taps[3*i] = simd.Tap{Offset: at, Weight: scales[0] * w[0]}
-				taps[3*i+1] = simd.Tap{Offset: at + int32(words), Weight: scales[1] * w[1]}
-				taps[3*i+2] = simd.Tap{Offset: at + int32(2*words), Weight: scales[2] * w[2]}
-			}
-			mean := field.At(area.Min.X+x, area.Min.Y+y)[:words]
-			simd.Mix(mean, c.kernels, taps[:])
-			simd.Root(mean)
+			simd.Root(out[x*field.Dims:][:first])
 		}
 	}
 }
 
-var Pooling = [3][3]float32{{1. / 9, 1. / 9, 1. / 9}, {1. / 9, 1. / 9, 1. / 9}, {1. / 9, 1. / 9, 1. / 9}}
+// encode computes the next row of part distributions, and returns where it starts in the recent ones.
+func (c *Composer) encode(row int) int {
+	c.scanner.Next()
+	factors, first := c.factors[:c.scanner.Count], row%3*c.scanner.Count
+	c.cache.Quantise(factors, c.scanner)
+	for f := range c.recent {
+		family, d := &c.cache.Families[f], &c.recent[f]
+		family.Kernels(d.kernels[first*family.Words:], d.scales[first:], factors)
+	}
+	return first
+}
+
+// pool averages 3×3 parts for each composition in a row. Their normalisation is folded into the weights.
+func (d *distributions) pool(out []float32, dims, words int, rows [3]int) {
+	var taps [9]simd.Tap
+	for i := range taps {
+		taps[i].Offset = int32((rows[i/3] + i%3) * words)
+	}
+	for x := 0; x*dims < len(out); x++ {
+		a, b, c := (*[3]float32)(d.scales[rows[0]+2*x:]), (*[3]float32)(d.scales[rows[1]+2*x:]), (*[3]float32)(d.scales[rows[2]+2*x:])
+		const each = 1.0 / 9
+		taps[0].Weight, taps[1].Weight, taps[2].Weight = each*a[0], each*a[1], each*a[2]
+		taps[3].Weight, taps[4].Weight, taps[5].Weight = each*b[0], each*b[1], each*b[2]
+		taps[6].Weight, taps[7].Weight, taps[8].Weight = each*c[0], each*c[1], each*c[2]
+		simd.Mix(out[x*dims:][:words], d.kernels[2*x*words:], taps[:])
+	}
+}

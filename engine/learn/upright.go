@@ -1,0 +1,76 @@
+package learn
+
+import (
+	"context"
+	"fmt"
+	"os"
+
+	"seelatch/engine/internal/simd"
+	"seelatch/engine/internal/verify"
+	"seelatch/internal/model"
+)
+
+// turnLikeness is how alike turned and untouched photos must be for a category to have no way up.
+var turnLikeness = float32(0.75)
+
+// findUpright tells the categories that lie any way round, as parts on a belt do, from those that have
+// a way up. Only the first kind is also taught with turned photos.
+func (t *trainer) findUpright(ctx context.Context) error {
+	const photos = 24
+	t.turns = make([]bool, len(t.model.Categories))
+	return t.each(ctx, t.begin("Turning photos", len(t.turns)), len(t.turns), func(worker, c int) {
+		var shown []*example
+		for i := range t.examples {
+			if t.examples[i].shows(c) {
+				shown = append(shown, &t.examples[i])
+			}
+		}
+		var upright, turned [folds][]float32
+		for fold := range folds {
+			upright[fold], turned[fold] = make([]float32, model.GridCells*t.model.Dims()), make([]float32, model.GridCells*t.model.Dims())
+		}
+		for n, i := range spread(len(shown), photos) {
+			e := shown[i]
+			t.addLooks(upright[e.fold], t.eyes[worker], e, c)
+			t.addLooks(turned[e.fold], t.eyes[worker], variant{quarters: 1 + n%3}.of(e), c)
+		}
+		// Only photos of different folds are compared, since near copies are always alike.
+		var alike, alikeTurned float32
+		for a := range folds {
+			for b := range folds {
+				if a != b {
+					alike += simd.Dot(upright[a], upright[b])
+					alikeTurned += simd.Dot(upright[a], turned[b])
+				}
+			}
+		}
+		if os.Getenv("V") != "" {
+			fmt.Printf("%s %.2f ", t.model.Categories[c].Name, alikeTurned/alike)
+		}
+		t.turns[c] = alikeTurned > turnLikeness*alike
+	})
+}
+
+// addLooks adds the whitened grid of compositions of a category's first instance to a sum.
+func (t *trainer) addLooks(sum []float32, eye eye, e *example, category int) {
+	for _, m := range e.marks {
+		if m.category == category && !m.difficult {
+			eye.Extract(e.picture)
+			field, looks := &eye.Fields[verify.Level(eye.Fields, m.box)], make([]float32, len(sum))
+			eye.Pooler.Pool(looks, field, m.box.Rect(field.Grid))
+			t.whitener.Apply(looks, 1)
+			simd.AddScaled(sum, looks, 1)
+			return
+		}
+	}
+}
+
+// turnable reports whether all that a photo shows may be taught any way round.
+func (t *trainer) turnable(e *example) bool {
+	for _, c := range e.labels {
+		if !t.turns[c] {
+			return false
+		}
+	}
+	return len(e.labels) > 0
+}
