@@ -48,6 +48,7 @@ func (d *Detector) Detect(frame *image.YCbCr) Result {
 		return *r
 	}
 	r.Detections, r.Candidates = r.Detections[:0], r.Candidates[:0]
+	r.Unfamiliar = evidence.Frame[0][model.Strange] > 0.1
 	for c, terms := range evidence.Frame {
 		r.Scores[c] = probability(d.model.Categories[c].InFrame.LogOdds(terms))
 	}

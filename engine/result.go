@@ -17,4 +17,6 @@ type Result struct {
 	Detections []Detection
 	// Candidates are the best boxes however weak, most confident first. They include the Detections.
 	Candidates []Detection
+	// Unfamiliar is true if the pack was taught on one fixed camera and this is another scene. All confidences are then low.
+	Unfamiliar bool
 }

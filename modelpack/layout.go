@@ -30,6 +30,10 @@ func layout(c *codec, m *model.Model) {
 			c.halves(p.Colours[i][:])
 		}
 	})
+	c.section("SCEN", func(c *codec) {
+		c.weights(&m.Familiar.Scene)
+		c.floats(&m.Familiar.Radius)
+	})
 	c.section("CATS", func(c *codec) {
 		for i := range counted(c, &m.Categories, 2*model.GridCells*model.DescriptorSize) {
 			categoryLayout(c, &m.Categories[i])

@@ -68,17 +68,20 @@ func judgeBoxes(e *example, category int, evidence *pipeline.Evidence) []verdict
 	return verdicts
 }
 
+// strangeWeight cannot be fitted, since no training photo is strange.
+const strangeWeight = -20
+
 // prior is what is believed of a calibration's weights before any photo is seen.
 type prior struct{ mean, precision model.Terms }
 
 var (
 	framePrior = prior{
-		mean:      model.Terms{model.Vote: 2, model.Bags: 2, model.Context: 2},
+		mean:      model.Terms{model.Vote: 2, model.Bags: 2, model.Context: 2, model.Strange: strangeWeight},
 		precision: model.Terms{model.Vote: 0.5, model.Bags: 0.5, model.Context: 0.5},
 	}
 	// Context speaks of the whole frame, so it has to earn its say on a box.
 	boxPrior = prior{
-		mean:      model.Terms{model.Vote: 2.5, model.Bags: 2.5},
+		mean:      model.Terms{model.Vote: 2.5, model.Bags: 2.5, model.Strange: strangeWeight},
 		precision: model.Terms{model.Vote: 0.5, model.Bags: 0.5, model.Context: 3},
 	}
 	// ownPrecision holds a category near the calibration of all categories together.
@@ -125,7 +128,7 @@ func fitCalibrations(verdicts [][]verdict, p prior) []model.Calibration {
 	return calibrations
 }
 
-// fitSigned fits a calibration in which more evidence never lowers a confidence, and a rival never raises it.
+// fitSigned fits a calibration in which more evidence never lowers a confidence, and a rival or a strange scene never raises it.
 // A weight that comes out with the wrong sign is held at zero.
 func fitSigned(outcomes []fit.Outcome, mean, precision []float64) []float64 {
 	mean, precision = slices.Clone(mean), slices.Clone(precision)
@@ -135,7 +138,7 @@ func fitSigned(outcomes []fit.Outcome, mean, precision []float64) []float64 {
 		for term := range model.TermCount {
 			if precision[term] == held {
 				w[term] = 0
-			} else if w[term] != 0 && w[term] < 0 != (term == model.Rival) {
+			} else if w[term] != 0 && w[term] < 0 != (term == model.Rival || term == model.Strange) {
 				mean[term], precision[term], settled = 0, held, false
 			}
 		}

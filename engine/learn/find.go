@@ -37,14 +37,11 @@ func (t *trainer) findBoxes(ctx context.Context) error {
 			open = append(open, c)
 		}
 	}
-	if len(open) == 0 {
-		return nil
-	}
-	step := t.begin("Finding the objects", 2*len(t.examples)+len(open))
-	changes, err := t.differences(ctx, step)
-	if err != nil {
+	changes, err := t.differences(ctx)
+	if err != nil || len(open) == 0 {
 		return err
 	}
+	step := t.begin("Finding the objects", len(t.examples)+len(open))
 	options := make([][]option, len(t.examples))
 	err = t.each(ctx, step, len(t.examples), func(worker, i int) {
 		e, proposals := &t.examples[i], changes[i]
@@ -80,7 +77,7 @@ var mostOptions = 40
 const givenObjectness = -100
 
 // differences returns what each photo has that the background photos lack, or nil where the camera was not fixed.
-func (t *trainer) differences(ctx context.Context, step *progress) ([][]propose.Proposal, error) {
+func (t *trainer) differences(ctx context.Context) ([][]propose.Proposal, error) {
 	var empty []*example
 	for i := range t.examples {
 		if len(t.examples[i].labels) == 0 {
@@ -92,11 +89,20 @@ func (t *trainer) differences(ctx context.Context, step *progress) ([][]propose.
 		backgrounds = append(backgrounds, propose.NewSketch(empty[i].picture, sketchFactor))
 	}
 	changes := make([][]propose.Proposal, len(t.examples))
-	return changes, t.each(ctx, step, len(t.examples), func(_, i int) {
+	err := t.each(ctx, t.begin("Comparing with the background", len(t.examples)), len(t.examples), func(_, i int) {
 		if e := &t.examples[i]; len(e.labels) > 0 && len(backgrounds) > 0 {
 			changes[i] = propose.Difference(propose.NewSketch(e.picture, sketchFactor), backgrounds)
 		}
 	})
+	matched := 0
+	for _, change := range changes {
+		matched += min(len(change), 1)
+	}
+	// A few photos may match by chance, such as dark or plain ones.
+	if t.fixedCamera = 3*matched > 2*(len(t.examples)-len(empty)); !t.fixedCamera && 3*matched < len(t.examples)-len(empty) {
+		clear(changes)
+	}
+	return changes, err
 }
 
 var doubtedShare = 0.0

@@ -3,6 +3,7 @@ package learn
 import (
 	"fmt"
 	"math"
+	"slices"
 
 	"seelatch/engine/internal/fit"
 	"seelatch/engine/internal/pyramid"
@@ -46,7 +47,7 @@ func (t *trainer) summary() Summary {
 			Category: category.Name, Photos: len(shown), Found: fired(shown), Others: len(others), FalseAlarms: fired(others),
 			Threshold: float64(category.Threshold), BoxSource: t.sources[c],
 		})
-		s.Warnings = append(s.Warnings, t.sizeWarning(c)...)
+		s.Warnings = append(s.Warnings, slices.Concat(t.sizeWarning(c), t.locationWarning(c))...)
 	}
 	return s
 }
@@ -66,3 +67,24 @@ func (t *trainer) sizeWarning(category int) []string {
 	return []string{fmt.Sprintf("%q is often only about %.0f px across at the working size, and things under %.0f px are easily missed. %s.",
 		t.model.Categories[category].Name, side*pyramid.Step, limit*pyramid.Step, advice)}
 }
+
+// locationWarning speaks up when the boxes that training found for itself are often guesses.
+func (t *trainer) locationWarning(category int) []string {
+	var certainty, count float32
+	for i := range t.examples {
+		for _, m := range t.examples[i].marks {
+			if m.category == category && m.found {
+				certainty, count = certainty+m.certainty, count+1
+			}
+		}
+	}
+	given := slices.ContainsFunc(t.examples, func(e example) bool { return e.given(category) })
+	if given || certainty >= leastCertainty*count {
+		return nil
+	}
+	return []string{fmt.Sprintf("Training could not tell well where %q is in its photos, so its boxes may be off. "+
+		"Draw boxes on five of them, or take them from a fixed camera with background photos of the same scene.", t.model.Categories[category].Name)}
+}
+
+// leastCertainty is the mean certainty of found boxes below which training warns.
+const leastCertainty = 0.6

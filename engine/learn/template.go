@@ -17,6 +17,7 @@ var (
 	negativePhotos = 400
 	negativesRound = 600
 	windowBias     = float32(0.1)
+	clutterShare   = 0.4
 	levelBias      = float32(0.3)
 	sharedCells    = float32(0)
 )
@@ -97,6 +98,10 @@ func (t *trainer) teach(ctx context.Context, step *progress, batch []*pupil, rou
 		r := t.random(variantStream, photos[i], round)
 		e := &t.examples[photos[i]]
 		m := miner{trainer: t, eye: t.eyes[worker], example: nthVariant(round, t.turnable(e), r).of(e), random: r, quota: quota}
+		// Background photos are much alike, so later rounds get more from some of them with clutter added.
+		if len(e.labels) == 0 && round >= 2 && r.Float64() < clutterShare {
+			m.example = &example{picture: clutter(m.example.picture, 3<<r.IntN(7), r)}
+		}
 		m.eye.Extract(m.example.picture)
 		for b, p := range batch {
 			found[i*len(batch)+b] = m.samples(p)

@@ -47,17 +47,18 @@ func Train(ctx context.Context, photos []Photo, opt Options) (*modelpack.Pack, S
 
 // trainer holds what the steps of training hand on to each other.
 type trainer struct {
-	opt      Options
-	workers  *crew.Crew
-	examples []example
-	model    *model.Model
-	heldOut  [folds][]model.Category // the categories as learned without each fold
-	sources  []string                // of each category's boxes
-	turns    []bool                  // whether each category lies any way round
-	cache    *codebook.Cache
-	whitener *fit.Whitener
-	eyes     []eye // one for each worker
-	evidence []pipeline.Evidence
+	opt         Options
+	workers     *crew.Crew
+	examples    []example
+	model       *model.Model
+	heldOut     [folds][]model.Category // the categories as learned without each fold
+	sources     []string                // of each category's boxes
+	fixedCamera bool
+	turns       []bool // whether each category lies any way round
+	cache       *codebook.Cache
+	whitener    *fit.Whitener
+	eyes        []eye // one for each worker
+	evidence    []pipeline.Evidence
 }
 
 // eye is one worker's pipeline.
@@ -102,7 +103,8 @@ func (t *trainer) run(ctx context.Context, photos []Photo) error {
 		return t.learnPaper(ctx)
 	}
 	for _, step := range []func(context.Context) error{
-		t.learnCodebook, t.learnWhitener, t.findBoxes, t.findUpright, t.chooseWindows, t.learnContext, t.learnTemplates, t.calibrate,
+		t.learnCodebook, t.learnWhitener, t.findBoxes, t.findUpright, t.chooseWindows,
+		t.learnContext, t.learnFamiliar, t.learnTemplates, t.calibrate,
 	} {
 		if err := step(ctx); err != nil {
 			return err

@@ -2,8 +2,6 @@ package learn
 
 import (
 	"context"
-	"fmt"
-	"os"
 
 	"seelatch/engine/internal/simd"
 	"seelatch/engine/internal/verify"
@@ -43,9 +41,6 @@ func (t *trainer) findUpright(ctx context.Context) error {
 					alikeTurned += simd.Dot(upright[a], turned[b])
 				}
 			}
-		}
-		if os.Getenv("V") != "" {
-			fmt.Printf("%s %.2f ", t.model.Categories[c].Name, alikeTurned/alike)
 		}
 		t.turns[c] = alikeTurned > turnLikeness*alike
 	})

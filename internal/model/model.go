@@ -21,6 +21,7 @@ type Model struct {
 	Parts      Parts
 	Codebook   Codebook
 	Mean       []float32 // the root of the training photos' mean composition
+	Familiar   Familiar
 	Search     Search
 	Categories []Category
 	Verifier   *Verifier // or nil
@@ -59,6 +60,12 @@ type Colourful struct {
 	Words       int     // 0 for none
 	Boost       float32 // of distances in the colour block
 	Temperature float32
+}
+
+// Familiar is the scenes that a model was taught in: those whose bag of words lies within Radius of Scene.
+type Familiar struct {
+	Scene  []float32
+	Radius float32
 }
 
 // Search says how scored windows become boxes.
@@ -118,6 +125,7 @@ const (
 	Rival // the best Bags of any other category for the same box
 	Compositions
 	Pairs
+	Strange // how far beyond the familiar the scene lies, in radii
 	TermCount
 )
 

@@ -27,6 +27,8 @@ func (m *Model) Validate() error {
 		return errors.New("the codebook has a value out of range")
 	case m.Paper == nil && (len(m.Mean) != m.Dims() || !within(0, 100, m.Mean...)):
 		return errors.New("the mean composition does not fit the codebook")
+	case m.Paper == nil && (len(m.Familiar.Scene) != words || !within(0, 100, m.Familiar.Scene...) || !within(1e-3, largest, m.Familiar.Radius)):
+		return errors.New("the familiar scene does not fit the codebook")
 	case m.Paper == nil && !m.Parts.valid():
 		return errors.New("the part settings have a value out of range")
 	case s.Voted < 1 || s.Voted > MaxVoted || s.Boxes < 1 || s.Boxes > MaxBoxes || s.Verified < 0 || !bounded(s.Promising) ||

@@ -3,6 +3,7 @@ package pipeline
 
 import (
 	"image"
+	"math"
 
 	"seelatch/engine/internal/codebook"
 	"seelatch/engine/internal/compose"
@@ -127,4 +128,18 @@ func (e *Extractor) compose(changes []image.Rectangle) {
 func (e *Extractor) Context() []float32 {
 	e.context.Gather(e.Fields[e.model.FirstLevel:], e.Pooler)
 	return e.context.Values
+}
+
+// Scene returns the part of a context that is the whole frame's bag of words.
+func (e *Extractor) Scene(context []float32) []float32 {
+	return context[len(context)-e.model.Dims():][:len(e.model.Codebook.Words)]
+}
+
+// Distance is the Euclidean distance between two scenes.
+func Distance(a, b []float32) float32 {
+	var sum float32
+	for i, v := range a {
+		sum += (v - b[i]) * (v - b[i])
+	}
+	return float32(math.Sqrt(float64(sum)))
 }

@@ -70,9 +70,14 @@ func (l *Locator) count() {
 func (l *Locator) Locate(categories []model.Category) *Evidence {
 	search, ev := &l.extractor.model.Search, &l.evidence
 	context := l.extractor.Context()
+	familiar := &l.extractor.model.Familiar
+	strange := max(Distance(familiar.Scene, l.extractor.Scene(context))/familiar.Radius-1, 0)
 	ev.Frame, l.voted = ev.Frame[:0], l.voted[:0]
 	for c := range categories {
-		ev.Frame = append(ev.Frame, model.Terms{model.Vote: unvoted, model.Bags: unvoted, model.Rival: unvoted, model.Context: score(&categories[c].Context, context)})
+		ev.Frame = append(ev.Frame, model.Terms{
+			model.Vote: unvoted, model.Bags: unvoted, model.Rival: unvoted,
+			model.Context: score(&categories[c].Context, context), model.Strange: strange,
+		})
 		l.voted = append(l.voted, c)
 	}
 	if len(l.voted) > search.Voted {
@@ -89,7 +94,8 @@ func (l *Locator) Locate(categories []model.Category) *Evidence {
 	ev.Candidates, l.hits = slices.Grow(ev.Candidates[:0], len(l.voted)*search.Boxes), slices.Grow(l.hits[:0], search.Boxes)
 	for slot, c := range l.voted {
 		for i, hit := range l.ballots[slot].Best(l.hits, search) {
-			candidate := Candidate{Category: c, Box: hit.Box, Terms: model.Terms{model.Vote: hit.Score, model.Context: ev.Frame[c][model.Context]}}
+			candidate := Candidate{Category: c, Box: hit.Box, Terms: ev.Frame[c]}
+			candidate.Terms[model.Vote] = hit.Score
 			l.verify(&candidate, categories)
 			ev.Candidates = append(ev.Candidates, candidate)
 			if i == 0 || strength(candidate.Terms) > strength(ev.Frame[c]) {

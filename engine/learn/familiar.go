@@ -1,0 +1,46 @@
+package learn
+
+import (
+	"context"
+	"slices"
+
+	"seelatch/engine/internal/pipeline"
+	"seelatch/engine/internal/simd"
+	"seelatch/internal/model"
+)
+
+var (
+	// leeway is how much stranger than any lighting of any training photo a frame may be at no cost.
+	leeway = float32(1.4)
+	// familiarStops is how far the light may change, either way.
+	familiarStops = 1.1
+)
+
+// learnFamiliar measures how far the scenes of a fixed camera's photos lie from their mean, since such
+// photos say nothing of what other scenes hold. Photos taken by hand are meant to work anywhere.
+func (t *trainer) learnFamiliar(ctx context.Context) error {
+	const photos, everywhere = 40, 100
+	familiar := &t.model.Familiar
+	*familiar = model.Familiar{Scene: make([]float32, len(t.model.Codebook.Words)), Radius: everywhere}
+	if !t.fixedCamera {
+		return nil
+	}
+	lights := []float64{0, -familiarStops, familiarStops * 0.7}
+	picked := spread(len(t.examples), photos)
+	bags := make([][]float32, len(picked)*len(lights))
+	err := t.each(ctx, t.begin("Learning the light", len(bags)), len(bags), func(worker, i int) {
+		t.eyes[worker].Extract(variant{stops: lights[i%len(lights)]}.of(&t.examples[picked[i/len(lights)]]).picture)
+		bags[i] = slices.Clone(t.eyes[worker].Scene(t.eyes[worker].Context()))
+	})
+	if err != nil {
+		return err
+	}
+	for _, bag := range bags {
+		simd.AddScaled(familiar.Scene, bag, 1/float32(len(bags)))
+	}
+	familiar.Radius = 0.05
+	for _, bag := range bags {
+		familiar.Radius = max(familiar.Radius, leeway*pipeline.Distance(familiar.Scene, bag))
+	}
+	return nil
+}
