@@ -25,6 +25,8 @@ type commands struct {
 	Detect   detectCommand    `cmd:"" help:"Find a pack's categories in photos."`
 	Eval     evalCommand      `cmd:"" help:"Score a pack on labelled photos that it was not taught with."`
 	Info     infoCommand      `cmd:"" help:"Describe a pack."`
+	Explain  explainCommand   `cmd:"" help:"Draw why a pack did or did not fire on a photo."`
+	Imagine  imagineCommand   `cmd:"" help:"Draw what a pack takes a category to look like."`
 	Discover discoverCommand  `cmd:"" help:"Find what recurs in photos that have no labels."`
 	Version  kong.VersionFlag `help:"Print the version."`
 }

@@ -127,14 +127,14 @@ func (b *Binder) Bind(terms *model.Terms, category int) {
 }
 
 func (b *Binder) setTerms(terms *model.Terms, category int) {
-	terms[model.Compositions], terms[model.Pairs] = logOdds(b.CompositionScores, category), logOdds(b.PairScores, category)
+	terms[model.Compositions], terms[model.Pairs] = LogOdds(b.CompositionScores, category), LogOdds(b.PairScores, category)
 }
 
 // unboxed is each term of a category that has no box.
 const unboxed = -6
 
-// logOdds is that of one class against all others, from log probabilities that are known up to a constant.
-func logOdds(scores []float32, class int) float32 {
+// LogOdds is that of one class against all others, from log probabilities that are known up to a constant.
+func LogOdds(scores []float32, class int) float32 {
 	own := scores[class]
 	scores[class] = -math.MaxFloat32
 	others := dense.LogSum(scores)

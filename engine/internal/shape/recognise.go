@@ -32,7 +32,7 @@ func (a *Analyser) Evidence() *pipeline.Evidence {
 	ev.Frame, ev.Candidates = dense.Sized(ev.Frame, len(a.every)), ev.Candidates[:0]
 	posterior := a.ContextPosterior()
 	for c := range ev.Frame {
-		ev.Frame[c] = model.Terms{model.Context: logOdds(a.contextScores, c), model.Compositions: unboxed, model.Pairs: unboxed}
+		ev.Frame[c] = model.Terms{model.Context: LogOdds(a.contextScores, c), model.Compositions: unboxed, model.Pairs: unboxed}
 	}
 	if a.boxed {
 		a.detect(ev, posterior)

@@ -116,8 +116,7 @@ func TestRelevantPairsSuitTheCategories(t *testing.T) {
 	a, shape := analyser(sceneAt(corners[:2]...), false)
 	shape.PairRelevance = bank(1, row{1, 0}, row{0, 1}) // each likes one order of the two
 	a.Move(Place{0, 0, 20})
-	drawn, _ := a.DrawPairs()
-	a.pairs.drawn = append(drawn[:0], Pair{0, 1}, Pair{1, 0})
+	a.pairs.drawn = []Pair{{0, 1}, {1, 0}}
 	a.describePairs()
 	for c := range 2 {
 		if got := a.RelevantPairs([]int{c}); !slices.Equal(got, []int{c}) {
@@ -127,7 +126,7 @@ func TestRelevantPairsSuitTheCategories(t *testing.T) {
 }
 
 func TestPairsAreSeededAndLieInTheBox(t *testing.T) {
-	a, _ := analyser(sceneAt(append(corners[:4:4], image.Pt(130, 130))...), true)
+	a, _ := analyser(sceneAt(append(slices.Clip(corners), image.Pt(130, 130))...), true)
 	a.Move(Place{130, 140, 50})
 	first, _ := a.DrawPairs()
 	first = slices.Clone(first)

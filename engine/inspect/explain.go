@@ -1,0 +1,164 @@
+package inspect
+
+import (
+	"fmt"
+	"image"
+	"math"
+	"slices"
+
+	"seelatch/engine"
+	"seelatch/engine/internal/fit"
+	"seelatch/engine/internal/geom"
+	"seelatch/engine/internal/pipeline"
+	"seelatch/internal/model"
+	"seelatch/modelpack"
+)
+
+const (
+	mostExplained = 6 // categories, unless they are named
+	mostReasons   = 4 // boxes of one category
+)
+
+// Explanation says why a pack did or did not fire on one photo.
+type Explanation struct {
+	// Reasons are the detections, and the best box of each category that has none, category by category, likeliest first.
+	Reasons []Reason
+	// Picture has a row for each category: its boxes, the photo with opacity by relevance, the probability
+	// map, and the best box's terms.
+	Picture *image.RGBA
+}
+
+// Reason is a box, and the terms whose log odds add up to those of its confidence.
+type Reason struct {
+	engine.Detection
+	Threshold float64
+	Terms     []Term
+}
+
+// Term is one kind of evidence. Log odds above 0 speak for the box.
+type Term struct {
+	Name    string
+	LogOdds float64
+}
+
+var termNames = [model.TermCount]string{
+	model.Vote: "vote", model.Context: "context", model.Bags: "bags", model.Rival: "rival",
+	model.Compositions: "compositions", model.Pairs: "pairs", model.Strange: "unfamiliar",
+}
+
+// account is all that is drawn of one category.
+type account struct {
+	name    string
+	reasons []Reason   // none if context ruled the category out
+	boxes   []geom.Box // one for each reason
+	views   []view     // likewise
+}
+
+// Explain looks at a full-range frame as a Detector does. It explains the named categories, or else the likeliest six.
+func Explain(pack *modelpack.Pack, frame *image.YCbCr, categories ...string) (Explanation, error) {
+	m, size := model.Sealed(*pack).Open(), frame.Rect.Size()
+	if min(size.X, size.Y) < smallestPhoto {
+		return Explanation{}, fmt.Errorf("the photo is %dx%d, and one under %d pixels shows nothing", size.X, size.Y, smallestPhoto)
+	}
+	lens := newLens(m)
+	candidates := pipeline.Decide(lens.weigh(frame).Candidates, m)
+	chosen, err := chooseCategories(m, candidates, categories)
+	if err != nil {
+		return Explanation{}, err
+	}
+	var e Explanation
+	var accounts []account
+	for _, c := range chosen {
+		a := account{name: m.Categories[c].Name}
+		for _, candidate := range worthExplaining(candidates, c, m) {
+			a.reasons = append(a.reasons, newReason(&m.Categories[c], candidate, size))
+			a.boxes, a.views = append(a.boxes, candidate.Box), append(a.views, lens.examine(c, candidate.Box))
+		}
+		accounts, e.Reasons = append(accounts, a), append(e.Reasons, a.reasons...)
+	}
+	e.Picture = drawAccounts(frame, accounts)
+	return e, nil
+}
+
+func categoryNumber(m *model.Model, name string) (int, error) {
+	c := slices.IndexFunc(m.Categories, func(c model.Category) bool { return c.Name == name })
+	if c < 0 {
+		return 0, fmt.Errorf("the pack has no category %q", name)
+	}
+	return c, nil
+}
+
+func chooseCategories(m *model.Model, candidates []pipeline.Candidate, names []string) (chosen []int, err error) {
+	add := func(c int) {
+		if !slices.Contains(chosen, c) {
+			chosen = append(chosen, c)
+		}
+	}
+	for _, name := range names {
+		c, err := categoryNumber(m, name)
+		if err != nil {
+			return nil, err
+		}
+		add(c)
+	}
+	if len(names) > 0 {
+		return chosen, nil
+	}
+	for _, candidate := range candidates {
+		add(candidate.Category)
+	}
+	return chosen[:min(len(chosen), mostExplained)], nil
+}
+
+// worthExplaining returns a category's best box, and its next few that reach the threshold.
+func worthExplaining(candidates []pipeline.Candidate, category int, m *model.Model) (own []pipeline.Candidate) {
+	for _, c := range candidates {
+		fires := fit.Sigmoid(c.LogOdds) >= float64(m.Categories[category].Threshold)
+		if c.Category == category && (len(own) == 0 || fires && len(own) < mostReasons) {
+			own = append(own, c)
+		}
+	}
+	return own
+}
+
+func newReason(category *model.Category, c pipeline.Candidate, size image.Point) Reason {
+	r := Reason{
+		Detection: engine.Detection{Category: category.Name, Confidence: fit.Sigmoid(c.LogOdds), Box: c.Box.Rect(size)},
+		Threshold: float64(category.Threshold),
+	}
+	for term, weight := range category.InBox.Weights {
+		if logOdds := float64(weight) * float64(c.Terms[term]); logOdds != 0 {
+			r.Terms = append(r.Terms, Term{termNames[term], logOdds})
+		}
+	}
+	r.Terms = append(r.Terms, Term{"prior", float64(category.InBox.Bias)})
+	return r
+}
+
+// String gives the log odds to one decimal, with a sign unless that is 0.
+func (t Term) String() string { return t.Name + " " + t.rounded() }
+
+func (t Term) rounded() string {
+	if math.Abs(t.LogOdds) < 0.05 {
+		return "0.0"
+	}
+	return fmt.Sprintf("%+.1f", t.LogOdds)
+}
+
+func (r Reason) fires() bool { return r.Confidence >= r.Threshold }
+
+// pieces joins the views: each box speaks for what lies in it, and the best one for the rest.
+func (a account) pieces() (pieces []piece) {
+	for i, v := range a.views {
+		for _, p := range v.pieces {
+			if max(a.owner(p.box), 0) == i {
+				pieces = append(pieces, p)
+			}
+		}
+	}
+	return pieces
+}
+
+func (a account) owner(patch geom.Box) int {
+	return slices.IndexFunc(a.views, func(v view) bool { return centreIn(v.object, patch).inside() })
+}

@@ -1,0 +1,160 @@
+package inspect
+
+import (
+	"bytes"
+	"image"
+	"math"
+	"slices"
+	"testing"
+
+	"seelatch/engine"
+	"seelatch/engine/internal/fit"
+	"seelatch/engine/internal/geom"
+	"seelatch/engine/learn"
+	"seelatch/internal/model"
+	"seelatch/internal/scene"
+	"seelatch/modelpack"
+)
+
+func partPhotos(belt *scene.Scene, kinds ...string) (photos []learn.Photo) {
+	for _, kind := range kinds {
+		for range 12 {
+			photo, frame := learn.Photo{}, belt.Background()
+			if kind != "" {
+				var boxes []scene.Box
+				frame, boxes = belt.Photo(kind)
+				photo.Labels, photo.Boxes = []string{kind}, []learn.Box{{Category: kind, Rect: boxes[0].Rect}}
+			}
+			photo.Load = func() (*image.YCbCr, error) { return frame, nil }
+			photos = append(photos, photo)
+		}
+	}
+	return photos
+}
+
+func TestPicturesOfEveryPreset(t *testing.T) {
+	if testing.Short() {
+		t.Skip("trains four packs")
+	}
+	for name, c := range map[string]struct {
+		preset learn.Preset
+		other  string
+	}{"default": {learn.Default, ""}, "accurate": {learn.Accurate, ""}, "paper, one object": {learn.Paper, scene.Nut}, "paper, several": {learn.Paper, ""}} {
+		t.Run(name, func(t *testing.T) {
+			belt := scene.New(160, 120, 1)
+			photos := partPhotos(belt, scene.Gear, c.other)
+			pack, _, err := learn.Train(t.Context(), photos, learn.Options{Preset: c.preset, Size: 160})
+			if err != nil {
+				t.Fatal(err)
+			}
+			frame, boxes := belt.Frame(scene.Part{Kind: scene.Gear, X: 0.3, Y: 0.5})
+			explainsWhatIsDetected(t, pack, frame)
+			lightsUpThePart(t, pack, frame, boxes[0].Rect)
+			imaginesTheSameTwice(t, pack, photos)
+			takesOddFrames(t, pack, photos)
+		})
+	}
+}
+
+func explainsWhatIsDetected(t *testing.T, pack *modelpack.Pack, frame *image.YCbCr) {
+	t.Helper()
+	e, err := Explain(pack, frame)
+	candidates := engine.New(pack, engine.Options{NoReuse: true}).Detect(frame).Candidates
+	if err != nil || len(e.Reasons) == 0 || e.Reasons[0].Category != scene.Gear {
+		t.Fatalf("the reasons are %v: %v", e.Reasons, err)
+	}
+	for _, r := range e.Reasons {
+		var sum float64
+		for _, term := range r.Terms {
+			sum += term.LogOdds
+		}
+		if math.Abs(fit.Sigmoid(sum)-r.Confidence) > 1e-9 || !slices.ContainsFunc(candidates, func(d engine.Detection) bool {
+			return d.Category == r.Category && d.Box == r.Box && math.Abs(d.Confidence-r.Confidence) < 1e-9
+		}) {
+			t.Errorf("%+v does not add up, or is not among the detector's %v", r, candidates)
+		}
+	}
+}
+
+// Figs. 13 and 16.
+func lightsUpThePart(t *testing.T, pack *modelpack.Pack, frame *image.YCbCr, part image.Rectangle) {
+	t.Helper()
+	l, size := newLens(model.Sealed(*pack).Open()), frame.Rect.Size()
+	l.weigh(frame)
+	pieces := l.examine(0, geom.FromRect(part, size)).pieces
+	for name, value := range map[string]func(*piece) float32{
+		"relevance": func(p *piece) float32 { return p.relevance }, "probability": func(p *piece) float32 { return p.probability },
+	} {
+		var on, off float32
+		for i, v := range spreadOut(pieces, size, value) {
+			if area := part.Dx() * part.Dy(); image.Pt(i%size.X, i/size.X).In(part) {
+				on += v / float32(area)
+			} else {
+				off += v / float32(size.X*size.Y-area)
+			}
+		}
+		if !(on > off+0.05) {
+			t.Errorf("the mean %s is %.2f on the part and %.2f off it", name, on, off)
+		}
+	}
+}
+
+func imaginesTheSameTwice(t *testing.T, pack *modelpack.Pack, photos []learn.Photo) {
+	t.Helper()
+	study, err := NewStudy(t.Context(), pack, scene.Gear, photos)
+	if err != nil || study.Photos() != 12 {
+		t.Fatalf("the study is %v: %v", study, err)
+	}
+	if first := study.Imagine(1); !bytes.Equal(first.Pix, study.Imagine(1).Pix) || bytes.Equal(first.Pix, study.Imagine(2).Pix) {
+		t.Error("the picture does not follow the seed")
+	}
+	if clusters := study.Compositions(2, 30); len(clusters) != 2 || len(clusters[0]) != 3 || clusters[0][0].Rect.Dx() != 30 {
+		t.Errorf("there are %d clusters, want two of three patches of 30 pixels", len(clusters))
+	}
+}
+
+func takesOddFrames(t *testing.T, pack *modelpack.Pack, photos []learn.Photo) {
+	t.Helper()
+	for i, size := range []image.Point{{8, 8}, {9, 700}, {1001, 11}, {7, 90}} {
+		study, err := NewStudy(t.Context(), pack, scene.Gear, photos[:i])
+		if err != nil {
+			t.Fatal(err)
+		}
+		frame := image.NewYCbCr(image.Rectangle{Max: size}, image.YCbCrSubsampleRatio422)
+		_, explaining := Explain(pack, frame)
+		_, completing := study.Complete(frame, image.Pt(3, 3))
+		if small := size.X < smallestPhoto; (explaining != nil) != small || (completing != nil) != small {
+			t.Errorf("a frame of %v gives the errors %v and %v", size, explaining, completing)
+		}
+	}
+}
+
+func TestEveryTermHasAName(t *testing.T) {
+	if term := slices.Index(termNames[:], ""); term >= 0 {
+		t.Errorf("term %d has none", term)
+	}
+}
+
+func wantNear(t *testing.T, what string, got float32, want float64) {
+	t.Helper()
+	if !(math.Abs(float64(got)-want) < 0.02) {
+		t.Errorf("%s is %v, want %v", what, got, want)
+	}
+}
+
+// A composition of 3, where the mean one is 2², under a template with the weight 1 in its first cell alone and a bias of 5.
+func TestABoxsVoteIsTheMeanOfItsCompositions(t *testing.T) {
+	b := newBallot([]float32{1, model.GridCells - 1: 0}, []float32{2}, 5)
+	v := b.cast([]float32{3})
+	wantNear(t, "the vote for a box full of it", v.anywhere(), 5+3)
+	wantNear(t, "its vote in the first cell", v.logOdds(place{0.125, 0.125}), 5+4-16)
+	wantNear(t, "its vote halfway to the next", v.logOdds(place{0.25, 0.125}), 5+4-8)
+}
+
+// Eq. 26.
+func TestLeadIsOverTheLikelyRivals(t *testing.T) {
+	bank := model.Bank{Weights: []float32{10, 8: 4, 16: 8, 23: 0}, Biases: []float32{0, 4, 0}}
+	weights, bias := lead(&bank, []float32{9, float32(math.Log(3)), 0}, 0)
+	wantNear(t, "the weight", weights[0], 10-0.75*4-0.25*8)
+	wantNear(t, "the bias", bias, -0.75*4)
+}

@@ -1,0 +1,107 @@
+package inspect
+
+import (
+	"image"
+	"slices"
+
+	"seelatch/engine/internal/codebook"
+	"seelatch/engine/internal/crew"
+	"seelatch/engine/internal/geom"
+	"seelatch/engine/internal/pipeline"
+	"seelatch/engine/internal/shape"
+	"seelatch/engine/internal/verify"
+	"seelatch/internal/model"
+)
+
+// gridLens looks through a pack that votes on a grid.
+type gridLens struct {
+	model     *model.Model
+	extractor *pipeline.Extractor
+	locator   *pipeline.Locator
+	verifier  shape.Verifier
+}
+
+func newGridLens(m *model.Model) *gridLens {
+	extractor := pipeline.NewExtractor(m, codebook.NewCache(&m.Parts, &m.Codebook), crew.New(1))
+	g := &gridLens{model: m, extractor: extractor, locator: pipeline.NewLocator(extractor)}
+	if m.Verifier != nil {
+		g.verifier = shape.NewVerifier(m)
+	}
+	return g
+}
+
+func (g *gridLens) weigh(frame *image.YCbCr) *pipeline.Evidence {
+	g.extractor.Extract(frame)
+	evidence := g.locator.Locate(g.model.Categories)
+	if v := g.model.Verifier; v != nil {
+		g.verifier.Verify(evidence, g.extractor.Fields[g.model.FirstLevel:], &v.Shape)
+	}
+	return evidence
+}
+
+func (g *gridLens) examine(category int, box geom.Box) view {
+	fields := g.extractor.Fields[g.model.FirstLevel:]
+	level := verify.Level(fields, box)
+	field, template := &fields[level], &g.model.Categories[category].Template
+	ballot := newBallot(template.Weights, g.model.Mean, template.Bias(0, g.model.FirstLevel+level))
+	v := view{object: box}
+	for y := range field.Grid.Y {
+		for x := range field.Grid.X {
+			p := piece{box: geom.FromRect(image.Rect(x, y, x+1, y+1), field.Grid).Scaled(2), values: slices.Clone(field.At(x, y))}
+			p.place, p.votes = centreIn(box, p.box), ballot.cast(p.values)
+			if p.place.inside() {
+				p.probability = chance(p.votes.logOdds(p.place))
+				p.relevance = p.probability
+			} else {
+				p.probability = chance(p.votes.anywhere())
+			}
+			v.pieces = append(v.pieces, p)
+		}
+	}
+	return v
+}
+
+// together follows from the vote being a sum: given the place, one composition says nothing of another.
+func (*gridLens) together(_ int, _, _, other *piece, at place) float32 {
+	return other.votes.logOdds(at)
+}
+
+// ballot shares a template's vote out among compositions, so that a box's vote is the mean of theirs.
+// Each is measured against the training photos' mean composition, which favours no cell.
+type ballot struct {
+	weights []float32
+	mean    []float32
+	plain   float32 // the vote for a box of mean compositions
+}
+
+func newBallot(weights, rootMean []float32, bias float32) ballot {
+	b := ballot{weights: weights, plain: bias}
+	for d, root := range rootMean {
+		b.mean = append(b.mean, root*root)
+		for _, w := range weights[d*model.GridCells:][:model.GridCells] {
+			b.plain += w * b.mean[d]
+		}
+	}
+	return b
+}
+
+func (b *ballot) cast(values []float32) votes {
+	v := votes{spacing: 1.0 / model.GridSide}
+	for d, value := range values {
+		for cell, w := range b.weights[d*model.GridCells:][:model.GridCells] {
+			v.cells[cell] += w * (value - b.mean[d])
+		}
+	}
+	for cell := range v.cells {
+		v.cells[cell] = b.plain + model.GridCells*v.cells[cell]
+	}
+	return v
+}
+
+// anywhere is the log odds of P(χc | g) with no place (Eq. 6): the vote for a box full of this composition.
+func (v *votes) anywhere() (mean float32) {
+	for _, vote := range v.cells {
+		mean += vote / model.GridCells
+	}
+	return mean
+}

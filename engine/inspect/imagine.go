@@ -1,0 +1,134 @@
+package inspect
+
+import (
+	"cmp"
+	"fmt"
+	"image"
+	"image/color"
+	"math/rand/v2"
+	"slices"
+
+	"seelatch/engine/internal/geom"
+)
+
+// The measures of an imagined object, in pixels.
+const (
+	imaginedSide  = 320
+	imaginedCount = 4 // in a row
+	givenSide     = 72
+)
+
+// Imagine draws a row of compositional puzzles (Eq. 24), and a row of objects that are each completed from one
+// of the most relevant compositions (Eq. 25). The same study and seed give the same picture.
+func (s *Study) Imagine(seed uint64) *image.RGBA {
+	column := func(i int) int { return chartMargin + i*(imaginedSide+panelGap) }
+	const second = chartMargin + chartLine + imaginedSide + chartMargin
+	canvas := newCanvas(column(imaginedCount)-panelGap+chartMargin, 2*second-chartMargin)
+	chartText(canvas, image.Pt(chartMargin, chartMargin), s.title()+": patches drawn at random, by how well each suits its place", chartWhite)
+	tiles, r := s.tiles(), rand.New(rand.NewPCG(seed, 0))
+	for i := range imaginedCount {
+		paste(canvas, image.Pt(column(i), chartMargin+chartLine), s.assemble(puzzle(tiles, r)))
+	}
+	chartText(canvas, image.Pt(chartMargin, second), "Completed from the one patch in the corner, which belongs at the cross", chartWhite)
+	clusters := s.clusters()
+	for i, members := range clusters[:min(len(clusters), imaginedCount)] {
+		paste(canvas, image.Pt(column(i), second+chartLine), s.completed(members[0]))
+	}
+	return canvas
+}
+
+// Complete infers the whole object from the one composition at a point of a full-range frame (Eq. 25).
+// The picture shows the frame with that point, and the object beside it.
+func (s *Study) Complete(frame *image.YCbCr, at image.Point) (*image.RGBA, error) {
+	size := frame.Rect.Size()
+	if !at.In(image.Rectangle{Max: size}) || min(size.X, size.Y) < smallestPhoto {
+		return nil, fmt.Errorf("no composition is at %d,%d in a photo of %dx%d", at.X, at.Y, size.X, size.Y)
+	}
+	from, ok := s.look(frame, nil)
+	if !ok {
+		from = specimen{s.lens.examine(s.category, geom.Whole), scaled(frame, specimenSide)}
+	}
+	point := centreIn(geom.Whole, geom.FromRect(image.Rectangle{at, at}, size))
+	away := func(p piece) float32 {
+		d := centreIn(geom.Whole, p.box).minus(point)
+		return d.x*d.x*float32(size.X*size.X) + d.y*d.y*float32(size.Y*size.Y)
+	}
+	given := slices.MinFunc(from.pieces, func(a, b piece) int { return cmp.Compare(away(a), away(b)) })
+
+	canvas := newCanvas(2*(imaginedSide+chartMargin)+panelGap, 2*chartMargin+chartLine+imaginedSide)
+	photo := scaled(frame, imaginedSide)
+	cross(photo, photo.Rect, centreIn(geom.Whole, given.box))
+	chartText(canvas, image.Pt(chartMargin, chartMargin), "The given patch", chartWhite)
+	paste(canvas, image.Pt(chartMargin, chartMargin+chartLine), photo)
+	right := image.Pt(chartMargin+imaginedSide+panelGap, chartMargin)
+	chartText(canvas, right, "The object that it implies", chartWhite)
+	paste(canvas, right.Add(image.Pt(0, chartLine)), s.completed(tile{piece: &given, from: &from}))
+	return canvas, nil
+}
+
+func (s *Study) completed(given tile) *image.RGBA {
+	laid, at := s.complete(given)
+	picture := s.assemble(laid)
+	given.at = at
+	given.lay(picture, s.stage())
+	corner := image.Rect(0, imaginedSide-givenSide-4, givenSide+4, imaginedSide)
+	fill(picture, corner, chartWhite)
+	paste(picture, corner.Min.Add(image.Pt(2, 2)), given.closeUp(givenSide))
+	cross(picture, s.stage(), at)
+	return picture
+}
+
+func cross(picture *image.RGBA, object image.Rectangle, at place) {
+	const arm = 9
+	centre := object.Min.Add(image.Pt(int(at.x*float32(object.Dx())), int(at.y*float32(object.Dy()))))
+	for i, colour := range []color.RGBA{{A: 0xff}, chartWhite} {
+		for _, reach := range []image.Point{{arm, 0}, {0, arm}} {
+			stroke(picture, centre.Sub(reach), centre.Add(reach), float32(6-4*i), colour)
+		}
+	}
+}
+
+// stage is where the object's box lies in an imagined picture. It has the specimens' median shape.
+func (s *Study) stage() image.Rectangle {
+	sizes := []image.Point{{1, 1}}
+	if len(s.specimens) > 0 {
+		sizes = nil
+	}
+	for _, from := range s.specimens {
+		whole := from.picture.Rect.Size()
+		sizes = append(sizes, image.Pt(int(from.object.Width()*float32(whole.X))+1, int(from.object.Height()*float32(whole.Y))+1))
+	}
+	slices.SortFunc(sizes, func(a, b image.Point) int { return a.X*b.Y - b.X*a.Y })
+	size := sizes[len(sizes)/2]
+	size = size.Mul(imaginedSide * 3 / 4).Div(max(size.X, size.Y))
+	return image.Rectangle{Max: size}.Add(image.Pt(imaginedSide, imaginedSide).Sub(size).Div(2))
+}
+
+// assemble lays tiles with soft edges, the likeliest on top.
+func (s *Study) assemble(tiles []tile) *image.RGBA {
+	picture, stage := newCanvas(imaginedSide, imaginedSide), s.stage()
+	fill(picture, picture.Rect, color.RGBA{0x34, 0x38, 0x40, 0xff})
+	slices.SortStableFunc(tiles, likelierFirst)
+	for _, t := range slices.Backward(tiles) {
+		t.lay(picture, stage)
+	}
+	return picture
+}
+
+// lay stretches the tile's patch as its object is stretched to fill the stage.
+func (t tile) lay(picture *image.RGBA, stage image.Rectangle) {
+	width, height := t.box.Width()/t.from.object.Width()*float32(stage.Dx()), t.box.Height()/t.from.object.Height()*float32(stage.Dy())
+	left := float32(stage.Min.X) + t.at.x*float32(stage.Dx()) - width/2
+	top := float32(stage.Min.Y) + t.at.y*float32(stage.Dy()) - height/2
+	area := image.Rect(int(left), int(top), int(left+width)+1, int(top+height)+1).Intersect(picture.Rect)
+	source := t.from.picture
+	for y := area.Min.Y; y < area.Max.Y; y++ {
+		for x := area.Min.X; x < area.Max.X; x++ {
+			u, v := (float32(x)+0.5-left)/width, (float32(y)+0.5-top)/height
+			from := image.Pt(int((t.box.Left+u*t.box.Width())*float32(source.Rect.Dx())), int((t.box.Top+v*t.box.Height())*float32(source.Rect.Dy())))
+			if from.In(source.Rect) {
+				picture.SetRGBA(x, y, blend(picture.RGBAAt(x, y), source.RGBAAt(from.X, from.Y), min(2*bump(u)*bump(v), 1)))
+			}
+		}
+	}
+}
