@@ -11,24 +11,32 @@ import (
 	"seelatch/modelpack"
 	"seelatch/tools/internal/dataset"
 	"seelatch/tools/internal/eval"
+	"seelatch/tools/internal/report"
 )
 
 type evalCommand struct {
 	Pack string `arg:"" help:"A pack that train wrote."`
 	Dir  string `arg:"" help:"Labelled photos, laid out as for train. Of a split set, the test part is used."`
 	JSON bool   `help:"Print one JSON object."`
+	reportFlag
 }
 
 func (evalCommand) Help() string {
 	return `Examples:
 
 	seelatch eval cat.pack photos-of-another-day
+	seelatch eval cat.pack photos-of-another-day --report cat.html
 	seelatch eval parts.pack export --json`
 }
+
+func (c evalCommand) Validate() error { return c.checkName() }
 
 func (c evalCommand) Run(ctx context.Context, out console) error {
 	pack, err := modelpack.Load(c.Pack)
 	if err != nil {
+		return err
+	}
+	if err := c.checkPlace(c.Pack); err != nil {
 		return err
 	}
 	known := pack.Info().Categories
@@ -49,11 +57,14 @@ func (c evalCommand) Run(ctx context.Context, out console) error {
 	if err != nil {
 		return err
 	}
-	report := eval.Score(known, set.Photos, results)
+	figures := eval.Score(known, set.Photos, results)
 	if c.JSON {
-		err = out.printJSON(report)
+		err = out.printJSON(figures)
 	} else {
-		err = printReport(out, report, set)
+		err = printFigures(out, figures, set)
+	}
+	if err == nil && c.Report != "" {
+		err = c.writeReport(ctx, out, report.OfTesting(c.Pack, pack, set, results))
 	}
 	if err == nil && len(set.Skipped) > 0 {
 		return errReported
@@ -78,14 +89,14 @@ func detectAll(ctx context.Context, out console, pack *modelpack.Pack, photos []
 	})
 }
 
-func printReport(out console, report eval.Report, set dataset.Set) error {
-	fmt.Fprintf(out.stdout, "On %s%s:\n\n", counted(report.Photos, "photo", "photos"), ofPart(set))
+func printFigures(out console, figures eval.Report, set dataset.Set) error {
+	fmt.Fprintf(out.stdout, "On %s%s:\n\n", counted(figures.Photos, "photo", "photos"), ofPart(set))
 	rows := [][]string{{"Category", "Found in", "False alarms in", "Top-1", "AUC", "AP"}}
-	for _, c := range report.Categories {
+	for _, c := range figures.Categories {
 		rows = append(rows, []string{c.Name, outOf(c.Found, c.Photos), outOf(c.FalseAlarms, c.Others), figure(c.Top1), figure(c.AUC), figure(c.AP)})
 	}
-	if len(report.Categories) > 1 {
-		rows = append(rows, []string{"Mean", "", "", figure(report.Top1), figure(report.AUC), figure(report.AP)})
+	if len(figures.Categories) > 1 {
+		rows = append(rows, []string{"Mean", "", "", figure(figures.Top1), figure(figures.AUC), figure(figures.AP)})
 	}
 	if err := printTable(out.stdout, rows); err != nil {
 		return err

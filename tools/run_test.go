@@ -95,7 +95,7 @@ func TestFromFoldersToDetections(t *testing.T) {
 	write(t, "photos/gear/cut short.jpg", "\xff\xd8\xff")
 	truth := drawFolders(t, "new", 12, 2)
 
-	trained := seelatch(t.Context(), "train", "photos", "-o", "parts.pack")
+	trained := seelatch(t.Context(), "train", "photos", "-o", "parts.pack", "--report", "taught.html")
 	if trained.status != statusDone || strings.Contains(trained.stderr, "\r") {
 		t.Fatalf("%+v", trained)
 	}
@@ -113,6 +113,9 @@ func TestFromFoldersToDetections(t *testing.T) {
 	t.Run("thresholds", testThresholds)
 	t.Run("drawings", testDrawings)
 	t.Run("odd photos", testOddPhotos)
+	t.Run("explain", testExplain)
+	t.Run("imagine", testImagine)
+	t.Run("report", testReport)
 	t.Run("eval", func(t *testing.T) { testEval(t, truth) })
 }
 

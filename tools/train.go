@@ -2,7 +2,6 @@ package tools
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -12,7 +11,8 @@ import (
 	"seelatch/engine/learn"
 	"seelatch/internal/model"
 	"seelatch/tools/internal/dataset"
-	"seelatch/tools/internal/photo"
+	"seelatch/tools/internal/eval"
+	"seelatch/tools/internal/report"
 )
 
 type trainCommand struct {
@@ -22,6 +22,7 @@ type trainCommand struct {
 	IgnoreBoxes bool   `help:"Take only the labels from label files, and find the objects without their boxes."`
 	Size        int    `placeholder:"PX" help:"The long side that photos and frames are scaled to. Larger finds smaller things, more slowly. Chosen from the photos if left out."`
 	Seed        uint64 `placeholder:"N" help:"Vary the random draws. The same photos and seed give the same pack."`
+	reportFlag
 }
 
 func (trainCommand) Help() string {
@@ -29,6 +30,7 @@ func (trainCommand) Help() string {
 
 	seelatch train photos -o cat.pack        # photos/cat, photos/background
 	seelatch train export -o parts.pack      # Pascal VOC, YOLO or COCO
+	seelatch train photos -o cat.pack --report cat.html
 	seelatch train garden -o bird.pack --size 640`
 }
 
@@ -36,12 +38,18 @@ func (c trainCommand) Validate() error {
 	if c.Size != 0 && (c.Size < model.MinSize || c.Size > model.MaxSize) {
 		return fmt.Errorf("--size must be from %d to %d pixels, and is %d", model.MinSize, model.MaxSize, c.Size)
 	}
-	return nil
+	if c.Report != "" && filepath.Clean(c.Report) == filepath.Clean(c.Output) {
+		return fmt.Errorf("--report and -o both name %q: give each a file of its own", c.Report)
+	}
+	return c.checkName()
 }
 
 func (c trainCommand) Run(ctx context.Context, out console) error {
 	start := time.Now()
 	if err := checkWritable(c.Output); err != nil {
+		return err
+	}
+	if err := c.checkPlace(c.Output); err != nil {
 		return err
 	}
 	set, err := readSet(ctx, out, c.Dir, dataset.Options{IgnoreBoxes: c.IgnoreBoxes})
@@ -69,7 +77,10 @@ func (c trainCommand) Run(ctx context.Context, out console) error {
 		}
 	}
 	out.warn(summary.Warnings...)
-	return nil
+	if c.Report == "" {
+		return nil
+	}
+	return c.writeReport(ctx, out, report.OfTraining(c.Output, pack, set, summary))
 }
 
 // checkWritable finds out before training, not after it, that the pack has nowhere to go.
@@ -80,11 +91,7 @@ func checkWritable(path string) error {
 	if capture.IsPhoto(path) {
 		return fmt.Errorf("-o %q is a photo's name: name a pack, such as things.pack", path)
 	}
-	probe, err := os.CreateTemp(filepath.Dir(path), ".seelatch")
-	if err != nil {
-		return fmt.Errorf("cannot write %s: %w", path, photo.Explain(filepath.Dir(path), err))
-	}
-	return errors.Join(probe.Close(), os.Remove(probe.Name()))
+	return checkOutput("-o", path)
 }
 
 // readSet reads labelled photos, and prints the warnings. If that fails, it names the skipped photos too.
@@ -125,8 +132,8 @@ func printOutcomes(out console, outcomes []learn.Outcome) error {
 }
 
 func verdict(o learn.Outcome) string {
-	misses, alarms := (o.Photos-o.Found)*10 > o.Photos, o.FalseAlarms*20 > o.Others
-	switch {
+	counts := eval.Category{Photos: o.Photos, Found: o.Found, Others: o.Others, FalseAlarms: o.FalseAlarms}
+	switch misses, alarms := counts.Missed(), counts.Alarming(); {
 	case misses && alarms:
 		return "unreliable: add photos, or move the camera closer"
 	case misses:

@@ -30,6 +30,12 @@ type Category struct {
 	FalseAlarms int `json:"false_alarms"`
 }
 
+// Missed reports whether more than one photo in 10 was missed.
+func (c Category) Missed() bool { return (c.Photos-c.Found)*10 > c.Photos }
+
+// Alarming reports whether more than one of the other photos in 20 was a false alarm.
+func (c Category) Alarming() bool { return c.FalseAlarms*20 > c.Others }
+
 // Report has each figure's mean over the categories that have it.
 type Report struct {
 	Figures
@@ -55,7 +61,7 @@ func Score(categories []string, photos []learn.Photo, results []engine.Result) R
 			}
 			with, c.Found = append(with, scores[index]), c.Found+found
 			if len(p.Labels) == 1 && len(categories) > 1 {
-				alone, first = alone+1, first+count(highest(categories, scores) == name)
+				alone, first = alone+1, first+count(highest(categories, scores) == index)
 			}
 		}
 		c.Photos, c.Others = len(with), len(without)
@@ -68,14 +74,14 @@ func Score(categories []string, photos []learn.Photo, results []engine.Result) R
 }
 
 // highest gives a tie to the name that sorts first.
-func highest(categories []string, scores []float64) string {
+func highest(categories []string, scores []float64) int {
 	best := 0
 	for i, score := range scores {
 		if score > scores[best] || score == scores[best] && categories[i] < categories[best] {
 			best = i
 		}
 	}
-	return categories[best]
+	return best
 }
 
 func auc(with, without []float64) *float64 {
@@ -96,14 +102,11 @@ type guess struct {
 }
 
 func averagePrecision(category string, photos []learn.Photo, results []engine.Result) *float64 {
-	guesses, wanted := guessesOf(category, photos, results)
-	slices.SortStableFunc(guesses, func(a, b guess) int { return cmp.Compare(b.confidence, a.confidence) })
-	taken := map[*learn.Box]bool{}
+	calls, wanted := boxCalls(category, photos, results)
 	var precisions []float64 // at each true box that is found
-	for rank, g := range guesses {
-		if g.truth != nil && !taken[g.truth] {
-			taken[g.truth] = true
-			precisions = append(precisions, float64(len(taken))/float64(rank+1))
+	for rank, c := range calls {
+		if c.right {
+			precisions = append(precisions, float64(len(precisions)+1)/float64(rank+1))
 		}
 	}
 	area, best := 0.0, 0.0
@@ -112,6 +115,18 @@ func averagePrecision(category string, photos []learn.Photo, results []engine.Re
 		area += best
 	}
 	return percent(area, wanted)
+}
+
+// boxCalls judges a category's boxes, most confident first: only the first on each true box is right. It also counts those to be found.
+func boxCalls(category string, photos []learn.Photo, results []engine.Result) (calls []call, wanted int) {
+	guesses, wanted := guessesOf(category, photos, results)
+	slices.SortStableFunc(guesses, func(a, b guess) int { return cmp.Compare(b.confidence, a.confidence) })
+	taken := map[*learn.Box]bool{}
+	for _, g := range guesses {
+		calls = append(calls, call{g.confidence, g.truth != nil && !taken[g.truth]})
+		taken[g.truth] = true
+	}
+	return calls, wanted
 }
 
 // guessesOf also counts the boxes to be found. A photo that shows the category but has no box for it is left out.

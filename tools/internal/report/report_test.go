@@ -1,0 +1,155 @@
+package report
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"image"
+	"strings"
+	"sync"
+	"testing"
+
+	"seelatch/engine/learn"
+	"seelatch/internal/scene"
+	"seelatch/tools/internal/dataset"
+	"seelatch/tools/internal/eval"
+)
+
+const (
+	width, height = 160, 120
+	awkward       = `<b>"gear" & {{co}}`
+)
+
+func photoOf(name string, frame *image.YCbCr, labels ...string) learn.Photo {
+	return learn.Photo{Name: name, Labels: labels, Load: func() (*image.YCbCr, error) { return frame, nil }}
+}
+
+func train(photos []learn.Photo, preset learn.Preset) (Run, error) {
+	pack, summary, err := learn.Train(context.Background(), photos, learn.Options{Preset: preset, Size: width})
+	if err != nil {
+		return Run{}, err
+	}
+	return OfTraining("packs/<i>.pack", pack, dataset.Set{Photos: photos}, summary), nil
+}
+
+// beltRun has gears under an awkward name, nuts, and background photos of which one shows a nut after all.
+var beltRun = sync.OnceValues(func() (Run, error) {
+	belt := scene.New(width, height, 1)
+	var photos []learn.Photo
+	for i := range 16 {
+		for _, kind := range [][2]string{{scene.Gear, awkward}, {scene.Nut, "nut"}} {
+			frame, boxes := belt.Photo(kind[0])
+			p := photoOf(fmt.Sprintf(`%s/"><b>%d.jpg`, kind[0], i), frame, kind[1])
+			p.Boxes = []learn.Box{{Category: kind[1], Rect: boxes[0].Rect}}
+			photos = append(photos, p)
+		}
+		photos = append(photos, photoOf(fmt.Sprint(i, ".jpg"), belt.Background()))
+	}
+	stray, _ := belt.Photo(scene.Nut)
+	return train(append(photos, photoOf("stray.jpg", stray)), learn.Default)
+})
+
+func pageOf(t *testing.T, run Run, err error) string {
+	t.Helper()
+	var page bytes.Buffer
+	if err == nil {
+		err = run.Write(t.Context(), &page, func(int, int) {})
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	return page.String()
+}
+
+func sectionOf(page, id string) string {
+	_, after, _ := strings.Cut(page, `<section id="`+id+`">`)
+	inside, _, _ := strings.Cut(after, "</section>")
+	return inside
+}
+
+func TestThePageShowsEveryPhotoAndTheMistakes(t *testing.T) {
+	run, err := beltRun()
+	page := pageOf(t, run, err)
+	for _, c := range []struct {
+		section, part string
+		times         int
+	}{
+		{"boxes", `<rect class="taught"`, 32}, {"mistakes", `aria-label="stray.jpg"`, 1},
+		{"curves", "<circle", 4}, {"confusion", `class="right"`, 2}, {"compositions", "<h3>", 2},
+	} {
+		if got := strings.Count(sectionOf(page, c.section), c.part); got != c.times {
+			t.Errorf("%s has %s %d times, want %d", c.section, c.part, got, c.times)
+		}
+	}
+	if strings.Contains(page, awkward) || strings.Contains(page, "<i>") || strings.Contains(page, "ZgotmplZ") || strings.Contains(page, "NaN") {
+		t.Error("a name became markup, or a value could not be written")
+	}
+	if strings.Contains(page, "finds its surroundings") {
+		t.Error("a pack that learned the parts is said to have learned the belt")
+	}
+}
+
+// A tiny screw always lies between the same two gears, and no background photo shows those.
+func TestThePageSaysWhenTheSurroundingsWereLearned(t *testing.T) {
+	belt := scene.New(width, height, 2)
+	var photos []learn.Photo
+	for i := range 12 {
+		frame, _ := belt.Frame(scene.Part{Kind: scene.Gear, X: 0.17, Y: 0.5}, scene.Part{Kind: scene.Gear, X: 0.83, Y: 0.5})
+		copy(frame.Y[frame.YOffset(width/2, height/3+i):], "\xff\xff\xff\xff")
+		photos = append(photos, photoOf("screw.jpg", frame, "screw"), photoOf("belt.jpg", belt.Background()))
+	}
+	run, err := train(photos, learn.Default)
+	if page := pageOf(t, run, err); !strings.Contains(page, "add background photos of the same places") || sectionOf(page, "confusion") != "" {
+		_, verdicts, _ := strings.Cut(page, "<tbody>")
+		t.Errorf("the page says %.400s", verdicts)
+	}
+}
+
+func TestAPageOfThePaperPresetAndOfOnePhoto(t *testing.T) {
+	belt, _ := beltRun()
+	run, err := train(belt.photos[:12], learn.Paper)
+	if page := pageOf(t, run, err); !strings.Contains(sectionOf(page, "compositions"), "<img") {
+		t.Error("the paper preset has no compositions to show")
+	}
+	one := OfTesting("a.pack", run.pack, dataset.Set{Photos: run.photos[:1]}, run.results[:1])
+	if page := pageOf(t, one, nil); !strings.Contains(page, "No photo shows it") || !strings.Contains(page, "Every photo shows it") || strings.Contains(page, "NaN") {
+		t.Error("the page does not say what one photo cannot show")
+	}
+}
+
+func TestAPhotoThatHasGoneFailsThePage(t *testing.T) {
+	run, err := beltRun()
+	if err != nil {
+		t.Fatal(err)
+	}
+	gone := errors.New("gone")
+	run.photos = []learn.Photo{{Labels: []string{"nut"}, Load: func() (*image.YCbCr, error) { return nil, gone }}}
+	if err := run.Write(t.Context(), new(bytes.Buffer), func(int, int) {}); !errors.Is(err, gone) {
+		t.Errorf("the error is %v", err)
+	}
+}
+
+func TestVerdictsAndAdvice(t *testing.T) {
+	counts := func(found, alarms int) eval.Category {
+		return eval.Category{Photos: 20, Found: found, Others: 40, FalseAlarms: alarms}
+	}
+	for _, c := range []struct {
+		findings
+		verdict, advice string
+	}{
+		{findings{Category: counts(18, 2), alarmsOnBackground: 2, covered: coverTrial{12, 5}}, "good", "Nothing to mend"},
+		{findings{Category: counts(17, 0)}, "often missed", "missed in 3 of its 20"},
+		{findings{Category: counts(20, 3), alarmsOnBackground: 3}, "false alarms", "3 photos of the background"},
+		{findings{Category: counts(9, 9), alarmsOn: tally{"nut", 1}}, "unreliable", "1 photo of “nut”"},
+		{findings{Category: counts(20, 0), takenFor: tally{"nut", 3}}, "good", "taken for “nut” in 3 photos"},
+		{findings{Category: counts(20, 0), covered: coverTrial{12, 6}}, "finds its surroundings", "6 of 12"},
+		{findings{Category: eval.Category{Photos: 5, Found: 5, Others: 9}, training: true}, "good", "only 5 photos"},
+		{findings{Category: eval.Category{Photos: 5, Found: 5}}, "not fully tested", "Add background photos"},
+	} {
+		verdict, advice := c.findings.verdict().Words, strings.Join(c.findings.advice(), " ")
+		if verdict != c.verdict || !strings.Contains(advice, c.advice) {
+			t.Errorf("%+v gives %q and %q", c, verdict, advice)
+		}
+	}
+}
