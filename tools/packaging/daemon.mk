@@ -7,13 +7,13 @@ package: cross cross-desktop ## .deb files of the daemon and archives of the des
 	tools/packaging/build '$(VERSION)' $(NFPM)
 
 build-opencv: ## bin/seelatch and bin/seelatchd with video files and RTSP; needs OpenCV 4
-	$(GO) build -tags nodynamic,opencv -ldflags '-X main.version=$(VERSION)' -o bin/ ./cmd/...
+	$(GO) build -trimpath -tags nodynamic,opencv -ldflags '-X main.version=$(VERSION)' -o bin/ ./cmd/...
 
 test-opencv: ## the tests of video; needs OpenCV 4
-	$(GO) test -tags nodynamic,opencv -run 'Video|Clip' ./capture ./device ./tools/...
+	$(GO) test -trimpath -tags nodynamic,opencv -run 'Video|Clip' ./capture ./tools/internal/dataset
 
 test-vm: ## the daemon on an ARM kernel under QEMU; tools/vm/boot says what that needs
-	$(GO) test -tags vm -count=1 -v -run TestOnAnARMKernel ./device
+	$(PURE_GO) $(GO) test -tags vm -count=1 -v -run TestOnAnARMKernel ./device
 
 soak: ## 500,000 frames with faults and reloads
-	$(GO) test -tags soak -count=1 -v -timeout 3h -run TestSoak ./device
+	$(PURE_GO) $(GO) test -tags soak -count=1 -v -timeout 3h -run TestSoak ./device

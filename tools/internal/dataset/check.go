@@ -13,8 +13,8 @@ import (
 // fewPhotos is the count under which a category, or the background, is warned of.
 const fewPhotos = 10
 
-// unreadKinds are pictures and films that people may expect to count.
-var unreadKinds = []string{".gif", ".avif", ".jxl", ".dng", ".cr2", ".cr3", ".nef", ".arw", ".raf", ".mp4", ".mov", ".avi", ".mkv", ".zip"}
+// unreadKinds are files that people may expect to count.
+var unreadKinds = []string{".gif", ".avif", ".jxl", ".dng", ".cr2", ".cr3", ".nef", ".arw", ".raf", ".zip"}
 
 func (r *reader) layoutAdvice() string {
 	return fmt.Sprintf("put the photos of each thing in a folder such as %s, and photos of none of them in %s",

@@ -47,6 +47,7 @@ type entry struct {
 	folders []string // those on its path that could name a category, outermost first
 	parts   part
 	sheets  []sheet
+	frame   []byte // the picture itself, if it is from a video clip
 
 	folder     string // the category that its folder gives it, if any
 	background bool
@@ -84,6 +85,7 @@ func (r *reader) read(ctx context.Context) (err error) {
 		return err
 	}
 	r.set.Skipped = r.tree.Unreadable
+	r.adoptClips()
 	if n := len(r.tree.Photos); n == 0 {
 		return fmt.Errorf("%s holds no photos: %s", r.dir, r.layoutAdvice())
 	} else if n > maxPhotos {
@@ -104,7 +106,7 @@ func (r *reader) read(ctx context.Context) (err error) {
 	if err := r.checkBefore(entries, places); err != nil {
 		return err
 	}
-	if err := r.load(ctx, entries); err != nil {
+	if err := r.load(ctx, r.expandClips(ctx, entries)); err != nil {
 		return err
 	}
 	for _, p := range r.set.Photos {

@@ -174,13 +174,13 @@ func TestBoxesOfAnExifRotatedPhoto(t *testing.T) {
 
 func TestWarningsAndSkippedPhotos(t *testing.T) {
 	set := read(t, files{
-		"cat/1.png": "a", "cat/cut.png": raw + "\x89PNG\r\n\x1a\n", "cat/clip.MP4": "", "cat/9.xml": voc("cat"), "stray.png": "s",
+		"cat/1.png": "a", "cat/cut.png": raw + "\x89PNG\r\n\x1a\n", "cat/clip.GIF": "", "cat/9.xml": voc("cat"), "stray.png": "s",
 		"background/2.png": "b", "background/same.png": "a", "cat/3.png": "c", "cat/3.xml": strings.Replace(voc("cat"), "200", "120", 1),
 	}.write(t), Options{}, "2= same=cat 3=cat")
 	if len(set.Skipped) != 1 || !strings.Contains(set.Skipped[0].Error(), "cut.png") {
 		t.Errorf("skipped: %v", set.Skipped)
 	}
-	for _, want := range []string{"labels: cat/9.xml", "no labels: stray.png", "cat/clip.MP4", "background: background/same.png (cat)",
+	for _, want := range []string{"labels: cat/9.xml", "no labels: stray.png", "cat/clip.GIF", "background: background/same.png (cat)",
 		"drawn on a picture of 120x100", "Very few photos: cat (2), background (1)"} {
 		if !slices.ContainsFunc(set.Warnings, func(w string) bool { return strings.Contains(w, want) }) {
 			t.Errorf("no warning has %q: %q", want, set.Warnings)

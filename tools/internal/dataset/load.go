@@ -25,6 +25,7 @@ const keptBytes = 512 << 20
 // content is what is in one photo file.
 type content struct {
 	path   string
+	frame  []byte // if it is no file, but a clip's frame
 	digest [sha256.Size]byte
 	size   image.Point
 	err    error
@@ -32,6 +33,10 @@ type content struct {
 }
 
 func (c *content) check(room *atomic.Int64) error {
+	if c.frame != nil {
+		c.digest = sha256.Sum256(c.frame)
+		return nil
+	}
 	picture, err := photo.Read(c.path)
 	if err != nil {
 		return err
@@ -52,6 +57,9 @@ func (c *content) check(room *atomic.Int64) error {
 }
 
 func (c *content) load() (*image.YCbCr, error) {
+	if c.frame != nil {
+		return c.loadFrame()
+	}
 	if picture := c.kept.Swap(nil); picture != nil {
 		return picture, nil
 	}
@@ -67,7 +75,7 @@ func (r *reader) checkContents(ctx context.Context, entries []*entry) ([]*conten
 	var workers errgroup.Group
 	workers.SetLimit(runtime.GOMAXPROCS(0))
 	for i, e := range entries {
-		c := &content{path: filepath.Join(r.dir, e.path)}
+		c := &content{path: filepath.Join(r.dir, e.path), frame: e.frame}
 		contents[i] = c
 		workers.Go(func() error {
 			if err := ctx.Err(); err != nil {
