@@ -62,6 +62,13 @@ type Pin struct {
 	Rule   string `json:"rule,omitempty"`
 }
 
+// Rule says that a rule with a webhook has fired: type "rule".
+type Rule struct {
+	Header
+	Rule    string      `json:"rule"`
+	Objects []Detection `json:"objects"` // those that meet it
+}
+
 // Camera is a change in the camera's health: type "camera".
 type Camera struct {
 	Header
@@ -69,16 +76,17 @@ type Camera struct {
 	Reason string `json:"reason,omitempty"`
 }
 
-// Arm is the position of the arming switch: type "arm".
+// Arm says whether the rules run: type "arm".
 type Arm struct {
 	Header
 	Armed bool `json:"armed"`
 }
 
-// Reload is the outcome of a reload: type "reload".
+// Reload is the outcome of a reload, or a pack that was pushed: type "reload".
 type Reload struct {
 	Header
 	OK    bool   `json:"ok"`
+	Pack  string `json:"pack,omitempty"` // the ID of the one that runs now
 	Error string `json:"error,omitempty"`
 }
 

@@ -1,0 +1,82 @@
+package wire
+
+// Status is all that a daemon says of itself.
+type Status struct {
+	Version string       `json:"version"`
+	Camera  CameraStatus `json:"camera"`
+	Pack    *Pack        `json:"pack"` // nil until it has one
+	// Armed is whether the rules run. That takes Enabled, which is set remotely, and the arming switch if there is one.
+	Armed   bool       `json:"armed"`
+	Enabled bool       `json:"enabled"`
+	Pins    []PinState `json:"pins"`
+	Counts  []Count    `json:"counts"`
+	Zones   []Place    `json:"zones"`
+	Masks   []Place    `json:"masks"`
+	Lines   []Place    `json:"lines"`
+	MQTT    string     `json:"mqtt"` // "off", "connected" or "disconnected"
+	Dropped Dropped    `json:"dropped"`
+}
+
+// CameraStatus is the state of the picture.
+type CameraStatus struct {
+	State  string  `json:"state"` // "starting", or as in a Camera event
+	Reason string  `json:"reason,omitempty"`
+	Width  int     `json:"width"`
+	Height int     `json:"height"`
+	FPS    float64 `json:"fps"`
+	Frames int64   `json:"frames"`
+	// Unfamiliar is true while the pack sees another scene than the one that it was taught on.
+	Unfamiliar bool `json:"unfamiliar"`
+}
+
+// Pack describes the pack that a daemon runs.
+type Pack struct {
+	ID         string   `json:"id"` // the file's SHA-256, in hexadecimal
+	Categories []string `json:"categories"`
+	Pushed     bool     `json:"pushed"`
+}
+
+// PinState is the state of an output.
+type PinState struct {
+	Pin    string `json:"pin"`
+	Active bool   `json:"active"`
+}
+
+// Count is of a category in view, in a zone, or across a line in a direction.
+type Count struct {
+	Category  string `json:"category"`
+	Zone      string `json:"zone,omitempty"`
+	Line      string `json:"line,omitempty"`
+	Direction string `json:"direction,omitempty"`
+	Now       int    `json:"now"`
+	Total     int64  `json:"total"`
+}
+
+// Place is a zone, a mask or a line, in fractions of the picture.
+type Place struct {
+	Name       string       `json:"name,omitempty"`
+	Points     [][2]float64 `json:"points"`
+	Directions []string     `json:"directions,omitempty"` // of a line
+}
+
+// Dropped counts the messages that each outlet has lost since the start.
+type Dropped struct {
+	Output    int64 `json:"output"`
+	Snapshots int64 `json:"snapshots"`
+	MQTT      int64 `json:"mqtt"`
+	Webhooks  int64 `json:"webhooks"`
+}
+
+// Problem is the body of every refusal.
+type Problem struct {
+	Error string `json:"error"`
+}
+
+// Report is what a device tells its broker of its pack.
+type Report struct {
+	Pack  *Pack  `json:"pack"`
+	Group string `json:"group,omitempty"` // whose rollouts it takes
+	// Rollout is the SHA-256 of the last rollout message that it got, and Error says why it refused that.
+	Rollout string `json:"rollout,omitempty"`
+	Error   string `json:"error,omitempty"`
+}
