@@ -26,6 +26,12 @@ type benchResult struct {
 	AllocsPerFrame uint64  `json:"allocs_per_frame"`
 }
 
+func (*benchCommand) Help() string {
+	return `Example:
+
+	seelatchd bench --pack cat.pack --source frames/ --frames 200 --no-reuse`
+}
+
 func (b *benchCommand) Run(p *process) error {
 	if b.Frames < 1 || b.Threads < 1 {
 		return usagef("--frames and --threads must be 1 or more")

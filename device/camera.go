@@ -34,6 +34,9 @@ type camera struct {
 	replay    bool // no frame is dropped
 	wait      bool // for a camera that is not there at the start
 
+	// idlePause is the time from one frame to the next while nothing moves. It is 0 for a source with a pace of its own.
+	idlePause time.Duration
+
 	newest   chan *shot // closed when the source ends
 	spare    chan *shot
 	failures chan error
@@ -51,6 +54,9 @@ func newCamera(p *process, settings config.Camera, realtime, wait bool) *camera 
 		newest: make(chan *shot, 1), spare: make(chan *shot, 3), failures: make(chan error, 1),
 	}
 	c.replay = c.recording && !realtime
+	if !c.recording && c.Source != "-" {
+		c.idlePause = min(time.Duration(float64(time.Second)/c.IdleFPS), c.Options.Timeout/3)
+	}
 	for range cap(c.spare) { // one being read, one waiting, one being decoded
 		c.spare <- new(shot)
 	}

@@ -10,6 +10,12 @@ type camerasCommand struct {
 	JSON bool `name:"json" help:"Print a JSON line for each."`
 }
 
+func (*camerasCommand) Help() string {
+	return `Example:
+
+	seelatchd cameras --json`
+}
+
 func (c *camerasCommand) Run(p *process) error {
 	return p.interruptible(func() error {
 		cameras := p.cameras(p.ctx)

@@ -4,15 +4,18 @@ import (
 	"errors"
 	"fmt"
 	"image"
+	"net"
 	"path/filepath"
 	"strings"
 	"time"
 
 	"seelatch/capture"
 	"seelatch/device/internal/config"
+	"seelatch/device/internal/mqtt"
 	"seelatch/device/internal/pin"
 	"seelatch/device/internal/scene"
 	"seelatch/device/internal/store"
+	"seelatch/internal/wire"
 )
 
 type checkCommand struct {
@@ -46,6 +49,12 @@ func (l *checklist) verdict(subject string, err error, right string) bool {
 	return false
 }
 
+func (*checkCommand) Help() string {
+	return `Example:
+
+	seelatchd check --config /etc/seelatch/seelatch.toml --picture view.jpg`
+}
+
 func (c *checkCommand) Run(p *process) error {
 	return p.interruptible(func() error {
 		list := &checklist{process: p}
@@ -57,6 +66,8 @@ func (c *checkCommand) Run(p *process) error {
 			list.camera(cfg, c.Picture)
 			list.pins(cfg, c.DryRun)
 			list.storage(cfg)
+			list.page(cfg.Web)
+			list.broker(cfg.MQTT)
 		}
 		switch summary := fmt.Sprintf("faults to mend: %d", list.faults); {
 		case list.wrongConfig:
@@ -69,12 +80,36 @@ func (c *checkCommand) Run(p *process) error {
 }
 
 func (l *checklist) pack(cfg *config.Config) {
-	loaded, err := l.bind(cfg)
-	if err != nil {
+	switch loaded, err := l.choosePack(cfg); {
+	case err != nil:
 		l.verdict("pack", err, "")
+	case loaded.missing:
+		l.say("warning", "pack", "there is none yet, so the rules' categories are unchecked: send one with 'seelatch teach' or 'seelatch push'")
+	case loaded.pushed:
+		l.say("ok", "pack", wire.Short(loaded.id)+", which was pushed, finds "+strings.Join(loaded.info.Categories, ", "))
+	default:
+		l.say("ok", "pack", cfg.Pack+" finds "+strings.Join(loaded.info.Categories, ", "))
+	}
+}
+
+func (l *checklist) page(settings config.Web) {
+	if settings.Listen == "" {
 		return
 	}
-	l.say("ok", "pack", cfg.Pack+" finds "+strings.Join(loaded.info.Categories, ", "))
+	var listener net.Listener
+	_, err := settings.Token()
+	if err == nil {
+		listener, err = listen(settings)
+	}
+	if l.verdict("page", err, "can be served on "+settings.Listen) {
+		_ = listener.Close() // it was only a trial
+	}
+}
+
+func (l *checklist) broker(settings config.MQTT) {
+	if settings.URL != "" {
+		l.verdict("mqtt", mqtt.Probe(l.ctx, settings.Settings), settings.URL+" answers, and this device is "+settings.Name)
+	}
 }
 
 func (l *checklist) camera(cfg *config.Config, picturePath string) {

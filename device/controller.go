@@ -19,7 +19,9 @@ import (
 // sink takes what the controller produces. None of its methods may keep a live camera's controller waiting.
 type sink interface {
 	publish(wire.Event)
+	call(webhook string, event wire.Rule)
 	keepCounts(store.Counts)
+	show(picture *image.YCbCr, found []engine.Detection)
 	snapshot(arrival wire.Object, picture *image.YCbCr, found []engine.Detection)
 }
 
@@ -37,7 +39,15 @@ type controller struct {
 	tracker track.Tracker
 	rules   *rule.Engine
 	counts  store.Counts
-	armed   bool
+
+	outputs     []pin.Output
+	tracking    track.Settings
+	pace        pace
+	strangeness strangeness
+	found       []engine.Detection // in the latest frame, at the config's thresholds
+
+	// The rules run while the arming switch makes contact, they are enabled remotely, and there is a pack.
+	contact, enabled, packless bool
 
 	now   time.Time
 	frame int64
@@ -46,12 +56,13 @@ type controller struct {
 
 func (c *controller) begin(cfg *config.Config) {
 	c.health = health{configured: cfg.Camera.Options.Timeout, timeout: cfg.Camera.Options.Timeout}
-	c.armed = cfg.Arm.Name == ""
+	c.contact, c.outputs = cfg.Arm.Name == "", cfg.Outputs
 	c.rules = rule.New(cfg.Outputs, c.crossings)
 	c.configure(cfg)
 }
 
 func (c *controller) configure(cfg *config.Config) {
+	c.tracking = cfg.Tracking
 	c.rules.Configure(cfg.Rules)
 	c.report(c.tally(c.tracker.Configure(cfg.Tracking), "reload"))
 }
@@ -86,7 +97,7 @@ func (c *controller) lose(reason string) {
 
 func (c *controller) setHealth(state cameraState, reason string) {
 	previous := c.health.state
-	if c.health.state = state; state == previous || state == cameraOK && previous == "" {
+	if c.health.state, c.health.reason = state, reason; state == previous || state == cameraOK && previous == "" {
 		return
 	}
 	event := wire.Camera{Header: c.header("camera"), State: string(state), Reason: reason}
@@ -101,10 +112,21 @@ func (c *controller) setHealth(state cameraState, reason string) {
 	c.report(c.tally(c.tracker.Lose(), "no picture"), switched)
 }
 
-func (c *controller) arm(armed bool) {
-	c.armed = armed
+func (c *controller) armed() bool { return c.contact && c.enabled && !c.packless }
+
+func (c *controller) arm(contact bool) {
+	c.contact = contact
+	c.rearm()
+}
+
+func (c *controller) enable(enabled bool) {
+	c.enabled = enabled
+	c.rearm()
+}
+
+func (c *controller) rearm() {
 	switched := c.switchPins(rule.Stale)
-	c.out.publish(wire.Arm{Header: c.header("arm"), Armed: armed})
+	c.out.publish(wire.Arm{Header: c.header("arm"), Armed: c.contact && c.enabled})
 	c.report(switched)
 }
 
@@ -115,6 +137,8 @@ func (c *controller) observe(o *observation) {
 		return
 	}
 	c.size = o.picture.Rect.Size()
+	c.pace.note(c.now)
+	defer c.show(o)
 	if c.emitFrames {
 		c.out.publish(wire.Frame{
 			Header: c.header("frame"), Width: c.size.X, Height: c.size.Y,
@@ -130,16 +154,33 @@ func (c *controller) observe(o *observation) {
 	c.setHealth(cameraOK, "")
 	events := c.tally(c.tracker.Update(c.now, c.size, o.result.Candidates, &o.thumbnail), "")
 	c.report(events, c.switchPins(rule.Fresh))
+	if c.strangeness.note(c.now, o.result.Unfamiliar) {
+		c.log.Warn("this is not the scene that the pack was taught on, so it will find little: put the camera back, or teach it again with photos from here")
+	}
 	for _, event := range events {
 		if object, ok := event.(wire.Object); ok && object.Type == "enter" {
-			c.out.snapshot(object, &o.picture, o.result.Detections)
+			c.out.snapshot(object, &o.picture, c.strong(o))
 		}
 	}
 }
 
+// show comes after the pins, since it may have to copy the picture.
+func (c *controller) show(o *observation) { c.out.show(&o.picture, c.strong(o)) }
+
+// strong returns the boxes that could start a track. They hold until its next call.
+func (c *controller) strong(o *observation) []engine.Detection {
+	c.found = c.found[:0]
+	for _, box := range o.result.Candidates {
+		if threshold, known := c.tracking.Thresholds[box.Category]; known && box.Confidence >= threshold {
+			c.found = append(c.found, box)
+		}
+	}
+	return c.found
+}
+
 // stop ends every track, and leaves the outputs at their safe levels.
 func (c *controller) stop() {
-	c.armed = false
+	c.contact = false
 	switched := c.switchPins(rule.Stale)
 	c.report(c.tally(c.tracker.Stop(), "stopped"), switched)
 }
@@ -149,14 +190,34 @@ func (c *controller) switchPins(sight rule.Sight, glimpsed ...string) (events []
 	if c.health.state != cameraOK {
 		sight = rule.Lost
 	}
-	for _, change := range c.rules.Step(c.now, rule.View{Objects: c.tracker.Tracks(), Glimpsed: glimpsed, Sight: sight, Armed: c.armed}) {
+	for _, change := range c.rules.Step(c.now, rule.View{Objects: c.tracker.Tracks(), Glimpsed: glimpsed, Sight: sight, Armed: c.armed()}) {
 		if err := c.bank.Set(change.Pin, change.Active); err != nil {
 			c.fail(err)
 			continue
 		}
 		events = append(events, wire.Pin{Header: c.header("pin"), Pin: change.Pin, Active: change.Active, Rule: change.Rule})
 	}
+	for _, fired := range c.rules.Fired() {
+		if fired.Webhook != "" {
+			events = append(events, c.callWebhook(fired))
+		}
+	}
 	return events
+}
+
+func (c *controller) callWebhook(fired *rule.Rule) wire.Rule {
+	event := wire.Rule{Header: c.header("rule"), Rule: fired.Name, Objects: []wire.Detection{}}
+	for _, object := range c.tracker.Tracks() {
+		if fired.Matches(object) {
+			event.Objects = append(event.Objects, c.boxOf(object))
+		}
+	}
+	c.out.call(fired.Webhook, event)
+	return event
+}
+
+func (c *controller) boxOf(object *track.Track) wire.Detection {
+	return wire.Detections([]engine.Detection{{Category: object.Category, Confidence: object.Confidence, Box: object.Box.Pixels(c.size)}})[0]
 }
 
 func (c *controller) report(batches ...[]wire.Event) {
@@ -181,7 +242,7 @@ func (c *controller) tally(changes []track.Change, leaveReason string) (events [
 	}
 	for _, change := range changes {
 		id, category := change.Track.ID, change.Track.Category
-		box := wire.Detections([]engine.Detection{{Category: category, Confidence: change.Track.Confidence, Box: change.Track.Box.Pixels(c.size)}})[0]
+		box := c.boxOf(change.Track)
 		inZone := store.Counter{Category: category, Zone: change.Place}
 		switch change.Kind {
 		case track.Enter:

@@ -44,6 +44,7 @@ func newDetector(source *camera, loaded *model) *detector {
 
 func (d *detector) run(ctx context.Context) error {
 	decoder, o, unreadable := d.camera.Decoder(), new(observation), 0
+	var still stillness
 	for number := int64(0); ; number++ {
 		next, more := receive(ctx, d.camera.newest)
 		if !more {
@@ -72,6 +73,9 @@ func (d *detector) run(ctx context.Context) error {
 		}
 		if _, back := receive(ctx, d.returned); !back {
 			return nil
+		}
+		if d.camera.idlePause > 0 && o.err == nil && still.idle(began, &o.thumbnail) {
+			sleepUntil(ctx, began.Add(d.camera.idlePause))
 		}
 	}
 }

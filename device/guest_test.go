@@ -203,15 +203,6 @@ func firstFrame(t *testing.T, name string, opt capture.Options) *image.YCbCr {
 	return frame
 }
 
-func near(t *testing.T, what string, got color.Color, want color.RGBA) {
-	t.Helper()
-	c := color.RGBAModel.Convert(got).(color.RGBA)
-	apart := func(a, b uint8) uint8 { return max(a, b) - min(a, b) }
-	if max(apart(c.R, want.R), apart(c.G, want.G), apart(c.B, want.B)) > 10 {
-		t.Errorf("%s: got %v, want %v", what, c, want)
-	}
-}
-
 // The kernel draws these frames, so they check the layouts and ranges against code that is not ours.
 func TestGuestReadsTheKernelsColourBars(t *testing.T) {
 	needGuest(t)

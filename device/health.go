@@ -19,6 +19,7 @@ type health struct {
 	configured time.Duration
 	timeout    time.Duration // longer than that on a machine that needs it
 	state      cameraState
+	reason     string // for the state
 
 	lastFrame time.Time
 	badSince  time.Time // the last good frame, or the first frame after a gap

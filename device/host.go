@@ -37,12 +37,23 @@ type process struct {
 	ctx     context.Context
 	reloads chan struct{}
 	log     *slog.Logger
+	version string
 }
 
 // model is a pack, ready to detect with.
 type model struct {
 	info   modelpack.Info
 	detect func(*image.YCbCr) engine.Result
+
+	pack    io.WriterTo
+	id      string
+	pushed  bool
+	missing bool
+}
+
+// noModel stands in until the first pack is pushed.
+func noModel() *model {
+	return &model{missing: true, detect: func(*image.YCbCr) engine.Result { return engine.Result{} }}
 }
 
 func loadModel(path string, opt engine.Options) (*model, error) {
@@ -50,7 +61,7 @@ func loadModel(path string, opt engine.Options) (*model, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &model{pack.Info(), engine.New(pack, opt).Detect}, nil
+	return &model{info: pack.Info(), detect: engine.New(pack, opt).Detect, pack: pack, id: fileDigest(path)}, nil
 }
 
 // bind loads a config's pack, and checks the one against the other.

@@ -1,6 +1,7 @@
 package device
 
 import (
+	"context"
 	"errors"
 	"time"
 
@@ -16,14 +17,22 @@ type loop struct {
 	detector   *detector
 	supervisor *supervisor
 	armSwitch  *pin.Switch // nil if there is none
-	reloaded   chan reloaded
+	outlets    *outlets
+
+	errands chan func()
+	over    chan struct{} // closed once the loop has ended, with last set
+	last    wire.Status
 
 	unreadable *complaint
 	readable   bool // some frame has been
 }
 
 func (l *loop) run() error {
-	defer l.controller.stop()
+	defer close(l.over)
+	defer func() {
+		l.controller.stop()
+		l.last = l.status()
+	}()
 	l.unreadable = l.complaint("skipping a frame")
 	l.controller.now = time.Now()
 	if l.camera.replay {
@@ -33,6 +42,8 @@ func (l *loop) run() error {
 	if l.armSwitch != nil {
 		l.controller.arm(l.armSwitch.Poll())
 		poll = time.Tick(pin.PollEvery)
+	} else if !l.controller.enabled {
+		l.controller.enable(false)
 	}
 	timer := time.NewTimer(0)
 	for {
@@ -58,16 +69,33 @@ func (l *loop) run() error {
 			l.controller.lose(err.Error())
 			l.supervisor.progress()
 		case <-poll:
-			if armed := l.armSwitch.Poll(); armed != l.controller.armed {
+			if armed := l.armSwitch.Poll(); armed != l.controller.contact {
 				l.tick()
 				l.controller.arm(armed)
 			}
-		case next := <-l.reloaded:
+		case errand := <-l.errands:
 			l.tick()
-			l.reload(next)
+			errand()
 		}
 	}
 }
+
+// do runs an errand on the loop's goroutine. The errand must not wait for anything.
+func (l *loop) do(ctx context.Context, errand func()) error {
+	done := make(chan struct{})
+	select {
+	case l.errands <- func() { defer close(done); errand() }:
+		<-done
+		return nil
+	case <-l.over:
+		return errStopping
+	case <-ctx.Done():
+		return context.Cause(ctx)
+	}
+}
+
+// hand passes on the outcome of a reload. If the daemon is stopping, that no longer matters.
+func (l *loop) hand(next reloaded) { _ = l.do(l.ctx, func() { l.reload(next) }) }
 
 // tick brings a live camera's controller up to the present. A replay's clock moves only with its frames.
 func (l *loop) tick() {
@@ -93,7 +121,10 @@ func (l *loop) observe(o *observation) {
 		l.readable = true
 		l.log.Info("watching", "source", o.source, "width", o.picture.Rect.Dx(), "height", o.picture.Rect.Dy(), "categories", o.categories)
 	}
-	c.observe(o)
+	starting := c.health.state == ""
+	if c.observe(o); starting && c.health.state != "" {
+		l.outlets.refresh()
+	}
 }
 
 func (l *loop) ended() error {
@@ -104,7 +135,7 @@ func (l *loop) ended() error {
 }
 
 func (l *loop) reload(next reloaded) {
-	event := wire.Reload{Header: l.controller.header("reload"), OK: next.err == nil}
+	event := wire.Reload{Header: l.controller.header("reload"), OK: next.err == nil, Pack: l.detector.model.Load().id}
 	if next.err != nil {
 		event.Error = next.err.Error()
 		l.log.Error("reload refused, so the old pack and rules go on", "error", next.err)
@@ -112,7 +143,12 @@ func (l *loop) reload(next reloaded) {
 		return
 	}
 	l.detector.model.Store(next.model)
-	l.log.Info("reloaded", "pack", next.config.Pack, "rules", len(next.config.Rules))
+	l.log.Info("reloaded", "pack", wire.Short(next.model.id), "pushed", next.model.pushed, "rules", len(next.config.Rules))
+	if event.Pack != next.model.id {
+		l.controller.strangeness = strangeness{}
+	}
+	event.Pack = next.model.id
 	l.controller.out.publish(event)
+	l.controller.packless = next.model.missing
 	l.controller.configure(next.config)
 }

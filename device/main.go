@@ -33,6 +33,7 @@ Examples:
 
 	seelatchd --pack cat.pack --pin cat=GPIO17 --active-low
 	seelatchd --pack cat.pack --source frames/ --pin cat=GPIO17 --dry-run
+	seelatchd --listen 127.0.0.1:8080
 	seelatchd --config /etc/seelatch/seelatch.toml
 
 'seelatchd run --help' lists the flags.`
@@ -50,21 +51,23 @@ type commands struct {
 
 // Main runs seelatchd with its arguments, and returns the exit status: 0 done, 1 failed, 2 wrong usage or config.
 // It takes over the process's signals. When it returns, every output is at its safe level.
-func Main(version string, args []string) int {
+func Main(version string, args []string) int { return realHost().main(version, args) }
+
+func realHost() host {
 	signals := make(chan os.Signal, 16)
 	signal.Notify(signals, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGQUIT, syscall.SIGABRT)
 	holdOtherSignals()
 	return host{
 		stdout: os.Stdout, stderr: os.Stderr, signals: signals, board: pin.Kernel{}, disk: store.OS{},
 		open: capture.Open, cameras: capture.Cameras, load: loadModel, replayStart: time.Now(),
-	}.main(version, args)
+	}
 }
 
 var errStopped = errors.New("stopped by a signal")
 
 func (h host) main(version string, args []string) int {
 	ctx, cancel := context.WithCancelCause(context.Background())
-	p := &process{host: h, guard: guard{cancel}, ctx: ctx, reloads: make(chan struct{}, 1)}
+	p := &process{host: h, guard: guard{cancel}, ctx: ctx, reloads: make(chan struct{}, 1), version: version}
 	// A log that nobody reads must hold up nothing either.
 	stderr := queuedWriter{startQueue(p.guard, 256, func(line []byte) { _, _ = h.stderr.Write(line) })}
 	defer stderr.close(ctx)
@@ -72,7 +75,7 @@ func (h host) main(version string, args []string) int {
 	p.log = slog.New(slog.NewTextHandler(stderr, nil))
 	p.start(p.watchSignals)
 
-	err := recovering(func() error { return p.dispatch(version, args) })
+	err := recovering(func() error { return p.dispatch(args) })
 	if err == nil && ctx.Err() != nil {
 		err = context.Cause(ctx)
 	}
@@ -86,9 +89,9 @@ func (h host) main(version string, args []string) int {
 	return exitFailed
 }
 
-func (p *process) dispatch(version string, args []string) error {
+func (p *process) dispatch(args []string) error {
 	answered := false // by --help or --version
-	parser, err := kong.New(new(commands), kong.Name("seelatchd"), kong.Description(description), kong.Vars{"version": "seelatchd " + version},
+	parser, err := kong.New(new(commands), kong.Name("seelatchd"), kong.Description(description), kong.Vars{"version": "seelatchd " + p.version},
 		kong.Writers(p.stdout, p.stderr), kong.Exit(func(int) { answered = true }), kong.ConfigureHelp(kong.HelpOptions{Compact: true}))
 	if err != nil {
 		return err

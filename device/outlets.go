@@ -4,69 +4,83 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"image"
-	"image/jpeg"
 	"maps"
-	"slices"
-	"time"
+	"sync/atomic"
 
 	"seelatch/device/internal/config"
 	"seelatch/device/internal/store"
 	"seelatch/engine"
-	"seelatch/internal/draw"
 	"seelatch/internal/wire"
 )
 
-const (
-	queuedEvents    = 1024
-	queuedSnapshots = 4
-	// saveCountsEvery spares the SD card on a busy line. A power cut loses at most this much counting.
-	saveCountsEvery = 10 * time.Second
-)
+const queuedEvents = 1024
 
-// outlets fan events out to standard output and the disk, each through a queue of its own.
+// outlets fan events out to standard output, the disk, the page, the broker and webhooks, each through a queue of its own.
 type outlets struct {
 	*process
+	connections
 	// patient ends at once for a live camera, which waits for no outlet, and with the process for a replay.
 	patient context.Context
 
 	lines  *queue[wire.Event]
-	photos *queue[snapshot] // nil if snapshots are off
+	photos []*queue[snapshot]
+	hooks  webhooks
 
 	counts      chan store.Counts // nil if they are not stored
 	stopKeeping context.CancelFunc
 	kept        <-chan struct{}
+
+	enabled  atomic.Bool
+	switched *queue[struct{}] // asks for enabled to be stored
 }
 
-type snapshot struct {
-	arrival wire.Object
-	picture image.YCbCr
-	found   []engine.Detection
-}
-
-func openOutlets(p *process, cfg *config.Config, replay bool) *outlets {
-	o := &outlets{process: p, patient: p.ctx}
+func openOutlets(p *process, cfg *config.Config, remotes connections, replay bool) *outlets {
+	o := &outlets{process: p, connections: remotes, patient: p.ctx, hooks: webhooks{process: p, queues: map[string]*queue[wire.Rule]{}}}
 	if !replay {
-		ended, cancel := context.WithCancel(p.ctx)
-		cancel()
-		o.patient = ended
+		o.patient = endedContext()
 	}
 	o.lines = startQueue(p.guard, queuedEvents, o.printer())
-	if cfg.Snapshots.MaxBytes > 0 {
-		o.photos = startQueue(p.guard, queuedSnapshots, o.photographer(cfg.Snapshots))
-	}
+	o.openSnapshots(cfg)
 	if cfg.StateDir != "" {
 		var running context.Context
 		running, o.stopKeeping = context.WithCancel(context.Background())
 		o.counts = make(chan store.Counts, 1)
 		o.kept = p.start(func() error { return o.saveCounts(running, cfg.StateDir) })
 	}
+	unsaved := p.complaint("cannot store the arm switch, so a restart will undo it")
+	o.switched = startQueue(p.guard, 1, func(struct{}) { unsaved.note(store.SaveEnabled(p.disk, cfg.RemoteDir, o.enabled.Load())) })
 	return o
 }
 
-func (o *outlets) publish(event wire.Event) { o.lines.put(o.patient, event) }
+func (o *outlets) publish(event wire.Event) {
+	o.lines.put(o.patient, event)
+	if _, everyFrame := event.(wire.Frame); everyFrame {
+		return
+	}
+	if o.page != nil {
+		o.page.Publish(event)
+	}
+	if o.link != nil {
+		o.link.Publish(event)
+	}
+}
+
+func (o *outlets) show(picture *image.YCbCr, found []engine.Detection) {
+	if o.page != nil {
+		o.page.Show(picture, found)
+	}
+}
+
+// refresh is for a change of state that has no event.
+func (o *outlets) refresh() {
+	if o.link != nil {
+		o.link.Refresh()
+	}
+}
+
+func (o *outlets) call(address string, event wire.Rule) { o.hooks.call(address, event) }
 
 func (o *outlets) keepCounts(counts store.Counts) {
 	if o.counts != nil {
@@ -74,12 +88,30 @@ func (o *outlets) keepCounts(counts store.Counts) {
 	}
 }
 
-func (o *outlets) snapshot(arrival wire.Object, picture *image.YCbCr, found []engine.Detection) {
-	if o.photos != nil {
-		kept := *picture
-		kept.Y, kept.Cb, kept.Cr = bytes.Clone(kept.Y), bytes.Clone(kept.Cb), bytes.Clone(kept.Cr)
-		o.photos.put(o.patient, snapshot{arrival, kept, slices.Clone(found)})
+func (o *outlets) keepEnabled(enabled bool) {
+	o.enabled.Store(enabled)
+	o.switched.offer(struct{}{})
+}
+
+func (o *outlets) brokerState() string {
+	switch {
+	case o.link == nil:
+		return "off"
+	case o.link.Connected():
+		return "connected"
 	}
+	return "disconnected"
+}
+
+func (o *outlets) dropped() wire.Dropped {
+	dropped := wire.Dropped{Output: o.lines.dropped.Load(), Webhooks: o.hooks.dropped()}
+	for _, photos := range o.photos {
+		dropped.Snapshots += photos.dropped.Load()
+	}
+	if o.link != nil {
+		dropped.MQTT = o.link.Dropped()
+	}
+	return dropped
 }
 
 func (o *outlets) close() {
@@ -87,10 +119,12 @@ func (o *outlets) close() {
 		o.stopKeeping()
 		await(o.patient, o.kept)
 	}
-	if o.photos != nil {
-		o.photos.close(o.patient)
+	o.switched.close(o.patient)
+	for _, photos := range o.photos {
+		photos.close(o.patient)
 	}
 	o.lines.close(o.patient)
+	o.hooks.close()
 }
 
 func (o *outlets) printer() func(wire.Event) {
@@ -98,6 +132,7 @@ func (o *outlets) printer() func(wire.Event) {
 	encoder := json.NewEncoder(&line)
 	encoder.SetEscapeHTML(false)
 	unwritten, slow := o.complaint("cannot print events, and carrying on without"), o.complaint("standard output is not being read, so events are dropped")
+	var told int64
 	return func(event wire.Event) {
 		line.Reset()
 		err := encoder.Encode(event)
@@ -105,69 +140,9 @@ func (o *outlets) printer() func(wire.Event) {
 			_, err = o.stdout.Write(line.Bytes())
 		}
 		unwritten.note(err)
-		if dropped := o.lines.dropped.Swap(0); dropped > 0 {
-			slow.note(fmt.Errorf("%d dropped", dropped))
+		if dropped := o.lines.dropped.Load(); dropped > told {
+			told = dropped
+			slow.note(fmt.Errorf("%d dropped so far", dropped))
 		}
 	}
-}
-
-func (o *outlets) photographer(settings config.Snapshots) func(snapshot) {
-	var album *store.Album
-	save := func(s snapshot) (path string, err error) {
-		if album == nil {
-			if album, err = store.OpenAlbum(o.disk, settings.Dir, settings.MaxBytes); err != nil {
-				return "", err
-			}
-		}
-		var data bytes.Buffer
-		if err := jpeg.Encode(&data, draw.Annotated(&s.picture, s.found), nil); err != nil {
-			return "", err
-		}
-		return album.Add(s.arrival.Time, s.arrival.Category, data.Bytes())
-	}
-	unsaved := o.complaint("cannot store a snapshot")
-	return func(s snapshot) {
-		path, err := save(s)
-		if unsaved.note(err); err == nil {
-			s.arrival.Type = "snapshot"
-			o.publish(wire.Snapshot{Header: s.arrival.Header, Track: s.arrival.Track, Path: path})
-		}
-	}
-}
-
-// saveCounts writes counts only when they have changed, and tries again until a write succeeds.
-func (o *outlets) saveCounts(running context.Context, dir string) error {
-	var unsaved store.Counts
-	failing := o.complaint("cannot store the counts")
-	for last := false; !last; {
-		if unsaved == nil {
-			unsaved, _ = receive(running, o.counts)
-		}
-		last = running.Err() != nil
-		select {
-		case unsaved = <-o.counts:
-		default:
-		}
-		if unsaved != nil {
-			err := store.SaveCounts(o.disk, dir, unsaved)
-			if failing.note(err); err == nil {
-				unsaved = nil
-			}
-		}
-		sleepUntil(running, time.Now().Add(saveCountsEvery))
-	}
-	return nil
-}
-
-// loadCounts starts from 0 if the stored counts are damaged, since a daemon that will not start switches nothing.
-func (p *process) loadCounts(dir string) (store.Counts, error) {
-	if dir == "" {
-		return store.Counts{}, nil
-	}
-	counts, err := store.LoadCounts(dir)
-	if errors.Is(err, store.ErrDamaged) {
-		p.log.Warn("counting from 0, and keeping the old file as counts.json.damaged", "error", errors.Join(err, store.SetCountsAside(p.disk, dir)))
-		return store.Counts{}, nil
-	}
-	return counts, err
 }

@@ -153,10 +153,10 @@ func TestCheck(t *testing.T) {
 	same(t, "faults", strings.Count(c.out.String(), "FAULT"), 2)
 }
 
-// piped starts a daemon on raw frames, and returns a function that sends one.
-func piped(t *testing.T, c *child) (send func(frame []byte)) {
+// startPiped starts a daemon on raw frames, and returns a function that sends one.
+func startPiped(t *testing.T, c *child) (send func(frame []byte)) {
 	t.Helper()
-	c.Args = append(c.Args, "--source=-", "--format=nv12", "--resolution=320x240", "--dry-run", "--pack="+savePack(t, t.TempDir()))
+	c.Args = append(c.Args, "--source=-", "--format=nv12", "--resolution=320x240", "--dry-run")
 	stdin, err := c.StdinPipe()
 	must(t, err)
 	must(t, c.Start())
@@ -170,9 +170,9 @@ func TestAClosedStandardOutputEndsNothing(t *testing.T) {
 	reader, writer, err := os.Pipe()
 	must(t, errors.Join(err, reader.Close()))
 	defer writer.Close()
-	c := newChild(t, "--emit=frames")
+	c := newChild(t, "--emit=frames", "--pack", savePack(t, t.TempDir()))
 	c.Stdout = writer
-	send := piped(t, c)
+	send := startPiped(t, c)
 	empty, _ := cameraFrames(capture.NV12)
 	eventually(t, "the complaint", func() bool { send(empty); return strings.Contains(c.log.String(), "broken pipe") })
 	must(t, c.Process.Signal(syscall.SIGTSTP))
@@ -193,9 +193,9 @@ func TestTheWatchdogIsFedByFramesAlone(t *testing.T) {
 		n, _, _ := socket.ReadFrom(message) // silence is an answer
 		return string(message[:max(0, n)])
 	}
-	c := newChild(t)
+	c := newChild(t, "--pack", savePack(t, t.TempDir()))
 	c.Env = append(c.Env, "NOTIFY_SOCKET=notify", "WATCHDOG_USEC=100000")
-	send := piped(t, c)
+	send := startPiped(t, c)
 	same(t, "at the start", heard(30*time.Second), "READY=1")
 	same(t, "with no frames", heard(300*time.Millisecond), "")
 	empty, _ := cameraFrames(capture.NV12)

@@ -84,7 +84,7 @@ func newWorld(t *rapid.T, views map[string]*observation, activations *int) *worl
 	w.check(w.config.Bind(rigPack))
 	bank, err := pin.Claim(&w.board, w.config.Outputs)
 	w.check(err)
-	w.controller = &controller{bank: bank, out: w, log: slog.New(slog.DiscardHandler), fail: w.check, counts: store.Counts{}, now: w.now}
+	w.controller = &controller{bank: bank, out: w, log: slog.New(slog.DiscardHandler), fail: w.check, counts: store.Counts{}, enabled: true, now: w.now}
 	w.controller.begin(&w.config)
 	return w
 }
@@ -99,6 +99,8 @@ func (w *world) rulesOf(name string) []rule.Rule {
 	return slices.DeleteFunc(slices.Clone(w.config.Rules), func(r rule.Rule) bool { return r.Pin != name })
 }
 
+func (*world) call(string, wire.Rule)                                 {}
+func (*world) show(*image.YCbCr, []engine.Detection)                  {}
 func (*world) keepCounts(store.Counts)                                {}
 func (*world) snapshot(wire.Object, *image.YCbCr, []engine.Detection) {}
 

@@ -59,6 +59,13 @@ func (q *queue[T]) close(ctx context.Context) {
 	await(ctx, q.done)
 }
 
+// endedContext makes await brief.
+func endedContext() context.Context {
+	ctx, cancel := context.WithCancel(context.Background())
+	cancel()
+	return ctx
+}
+
 func await(ctx context.Context, done <-chan struct{}) {
 	select {
 	case <-done:

@@ -34,7 +34,9 @@ const asDaemon = "SEELATCHD_TEST_PROCESS"
 
 func TestMain(m *testing.M) {
 	if os.Getenv(asDaemon) != "" {
-		os.Exit(Main("test", os.Args[1:]))
+		h := realHost()
+		h.disk = testDisk()
+		os.Exit(h.main("test", os.Args[1:]))
 	}
 	if err := errors.Join(flag.Set("rapid.seed", "1"), flag.Set("rapid.checks", "500"), flag.Set("rapid.nofailfile", "true")); err != nil { // flags still override these
 		panic(err)
@@ -120,6 +122,15 @@ func same[T comparable](t *testing.T, what string, got, want T) {
 	}
 }
 
+func near(t *testing.T, what string, got color.Color, want color.RGBA) {
+	t.Helper()
+	c := color.RGBAModel.Convert(got).(color.RGBA)
+	apart := func(a, b uint8) uint8 { return max(a, b) - min(a, b) }
+	if max(apart(c.R, want.R), apart(c.G, want.G), apart(c.B, want.B)) > 10 {
+		t.Errorf("%s: got %v, want %v", what, c, want)
+	}
+}
+
 func must(tb testing.TB, err error) {
 	tb.Helper()
 	if err != nil {
@@ -195,7 +206,7 @@ func newRig(t *testing.T) *rig {
 			if strings.Contains(path, "damaged") {
 				return nil, errors.New(path + " is damaged")
 			}
-			return &model{rigPack, r.detect}, nil
+			return &model{info: rigPack, detect: r.detect, id: fileDigest(path)}, nil
 		},
 	}
 	r.camera.Show(emptyView)

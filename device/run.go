@@ -6,6 +6,7 @@ import (
 
 	"seelatch/device/internal/config"
 	"seelatch/device/internal/pin"
+	"seelatch/internal/wire"
 )
 
 type runCommand struct {
@@ -15,6 +16,14 @@ type runCommand struct {
 	Realtime bool   `help:"Pace a folder or a video like a camera."`
 	Loop     bool   `help:"Repeat a folder or a video."`
 	Wait     bool   `help:"Wait for a camera that is missing or busy at the start."`
+}
+
+func (*runCommand) Help() string {
+	return `Examples:
+
+	seelatchd --pack cat.pack --pin cat=GPIO17 --active-low
+	seelatchd --listen :8080 --token-file token          # teach it from a phone
+	seelatchd --pack cat.pack --source frames/ --emit frames`
 }
 
 // Run claims the pins before anything slow is done, and makes them safe before anything is waited for.
@@ -50,7 +59,7 @@ func (r *runCommand) watch(p *process, cfg *config.Config, board pin.Board, bank
 	if !r.DryRun {
 		p.notePins(cfg.Outputs)
 	}
-	loaded, err := p.bind(cfg)
+	loaded, err := p.choosePack(cfg)
 	if err != nil {
 		return err
 	}
@@ -58,7 +67,7 @@ func (r *runCommand) watch(p *process, cfg *config.Config, board pin.Board, bank
 	if err != nil {
 		return err
 	}
-	l := &loop{process: p, reloaded: make(chan reloaded)}
+	l := &loop{process: p, errands: make(chan func()), over: make(chan struct{})}
 	if cfg.Arm.Name != "" {
 		if l.armSwitch, err = pin.OpenSwitch(board, cfg.Arm); err != nil {
 			return err
@@ -68,22 +77,34 @@ func (r *runCommand) watch(p *process, cfg *config.Config, board pin.Board, bank
 	l.camera = newCamera(p, cfg.Camera, r.Realtime, r.Wait)
 	l.camera.Options.Loop = r.Loop
 	l.detector = newDetector(l.camera, loaded)
+	changes := &packs{process: p, flags: r.Flags, config: cfg, hand: l.hand}
+	changes.model.Store(loaded)
+	remotes, err := remote{changes, l}.prepare(cfg)
+	if err != nil {
+		return err
+	}
+	p.logPack(loaded)
 	l.supervisor = startSupervisor(p)
-	out := openOutlets(p, cfg, l.camera.replay)
-	l.controller = &controller{bank: bank, out: out, log: p.log, fail: p.fail, emitFrames: r.Emit == "frames", counts: counts}
+	l.outlets = openOutlets(p, cfg, remotes, l.camera.replay)
+	l.controller = &controller{
+		bank: bank, out: l.outlets, log: p.log, fail: p.fail, emitFrames: r.Emit == "frames",
+		counts: counts, enabled: p.loadEnabled(cfg), packless: loaded.missing,
+	}
 	l.controller.begin(cfg)
 
 	ctx, stop := context.WithCancel(p.ctx)
 	cameraClosed := p.start(func() error { return l.camera.run(ctx) })
 	p.start(func() error { return l.detector.run(ctx) })
-	p.start(func() error { return r.reloadOnRequest(ctx, p, cfg, l.reloaded) })
+	p.start(func() error { return changes.reloadOnRequest(ctx) })
+	disconnect := remotes.serve(p)
 	l.supervisor.ready()
 	err = recovering(l.run)
 
 	closeErr := bank.Close()
 	stop()
 	l.supervisor.stopping()
-	out.close()
+	l.outlets.close()
+	disconnect()
 	l.supervisor.close(ctx)
 	if cfg.Camera.Source != "-" { // a read of standard input cannot be ended, and holds nothing
 		await(ctx, cameraClosed)
@@ -91,29 +112,11 @@ func (r *runCommand) watch(p *process, cfg *config.Config, board pin.Board, bank
 	return errors.Join(err, closeErr)
 }
 
-// reloaded is a config and its pack, or why they are refused.
-type reloaded struct {
-	config *config.Config
-	model  *model
-	err    error
-}
-
-// reloadOnRequest does the slow part of a reload, while the old pack and rules keep running.
-func (r *runCommand) reloadOnRequest(ctx context.Context, p *process, running *config.Config, results chan<- reloaded) error {
-	for {
-		if _, asked := receive(ctx, p.reloads); !asked {
-			return nil
-		}
-		var next reloaded
-		if next.config, next.err = config.Load(r.Flags); next.err == nil {
-			next.err = running.CanBecome(next.config)
-		}
-		if next.err == nil {
-			next.model, next.err = p.bind(next.config)
-		}
-		select {
-		case results <- next:
-		case <-ctx.Done():
-		}
+// logPack speaks up if the pack is not the one that the config names.
+func (p *process) logPack(loaded *model) {
+	if loaded.missing {
+		p.log.Warn("there is no pack yet, so the outputs stay at their safe levels: send one with 'seelatch teach' or 'seelatch push'")
+	} else if loaded.pushed {
+		p.log.Info("running the pack that was pushed", "pack", wire.Short(loaded.id))
 	}
 }

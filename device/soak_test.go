@@ -6,7 +6,6 @@ import (
 	"flag"
 	"fmt"
 	"image"
-	"io"
 	"math/rand/v2"
 	"net/http"
 	"net/http/httptest"
@@ -134,24 +133,31 @@ func lowestUsage(t *testing.T) usage {
 
 func TestSoak(t *testing.T) {
 	r, dir, lines := newRig(t), t.TempDir(), &tally{counts: map[string]int{}}
-	r.stdout, r.stderr, r.host.board, r.open = lines, io.Discard, pin.DryRun{}, capture.Open
+	r.stdout, r.host.board, r.open = lines, pin.DryRun{}, capture.Open
 	r.load = func(path string, opt engine.Options) (*model, error) {
 		loaded, err := loadModel(path, opt)
 		if err != nil {
 			return nil, err
 		}
-		return &model{loaded.info, func(frame *image.YCbCr) engine.Result { r.detected.Add(1); return loaded.detect(frame) }}, nil
+		detect := loaded.detect
+		loaded.detect = func(frame *image.YCbCr) engine.Result { r.detected.Add(1); return detect(frame) }
+		return loaded, nil
 	}
 	config := writeFile(t, filepath.Join(dir, "soak.toml"), soakConfig)
-	args := []string{"--config", config, "--pack", savePack(t, dir), "--source", faultyCamera(t), "--state-dir", dir, "--emit=frames"}
+	args := []string{"--config", config, "--pack", savePack(t, dir), "--source", faultyCamera(t), "--state-dir", dir, "--emit=frames", anyPort}
 	go func() { r.exit <- r.main("soak", args) }()
 
 	var first usage
+	page := apiOf(t, &r.log)
 	const rounds, reloadsEach = 10, 50
 	for step := range int64(rounds * reloadsEach) {
 		eventually(t, "more frames", func() bool { return r.detected.Load() >= *soakFrames*(step+1)/(rounds*reloadsEach) })
 		writeFile(t, config, soakConfig+[]string{"", "cooldown = '1ms'", "a mistake"}[step%3])
 		r.signal <- syscall.SIGHUP
+		page.want(http.StatusOK, "GET /metrics", "")
+		if frame, err := page.open("GET /api/v1/frame.jpg", ""); err == nil { // given up unread, or refused in an outage
+			must(t, frame.Body.Close())
+		}
 		if (step+1)%reloadsEach != 0 {
 			continue
 		}

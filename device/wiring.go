@@ -21,6 +21,13 @@ type pinCommand struct {
 	DryRun    bool          `help:"Touch no pin."`
 }
 
+func (*pinCommand) Help() string {
+	return `Examples:
+
+	seelatchd pin GPIO17 --active-low
+	seelatchd pin GPIO27 --input --active-low`
+}
+
 func (c *pinCommand) Run(p *process) error {
 	name, err := pin.ParseName(c.Line)
 	if err != nil {
@@ -98,6 +105,12 @@ func describeLevel(name string, active, activeLow bool) string {
 }
 
 type safeCommand struct{ config.Flags }
+
+func (*safeCommand) Help() string {
+	return `Example:
+
+	seelatchd safe --config /etc/seelatch/seelatch.toml`
+}
 
 // Run prefers the list that the daemon left to the config, which may have changed since.
 func (c *safeCommand) Run(p *process) error {

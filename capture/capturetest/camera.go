@@ -68,9 +68,10 @@ func (s *source) Read(p *capture.Packet) error {
 		case !plugged:
 			return errUnplugged
 		case packet != nil:
-			buffer := p.Data[:0]
+			own := p.Data[:0]
+			own = append(own, packet.Data...)
 			*p = *packet
-			p.Data, p.Name = append(buffer, packet.Data...), "the test camera"
+			p.Data, p.Name = own, "the test camera"
 			return nil
 		case time.Since(began) >= s.timeout:
 			return errors.New("the test camera is silent")

@@ -55,11 +55,17 @@ func (r *reader) tracking(c *Config, t trackingTable) {
 func (c *Config) PackFault(err error) error {
 	switch {
 	case c.Pack == "":
-		return Error{{c.packPlace, `no pack: give --pack PACK, or pack = "PACK" in the config; 'seelatch train' makes one`}}
+		return Error{{c.packPlace, `no pack: give --pack PACK, or pack = "PACK" in the config; 'seelatch train' makes one, and --listen starts without`}}
 	case c.packPlace != "":
 		return Error{{c.packPlace, err.Error()}}
 	}
 	return err
+}
+
+// WaitsForPack reports whether the daemon may start with no pack, because one can be sent to it. A pack that a flag
+// names must be there.
+func (c *Config) WaitsForPack() bool {
+	return c.flags.Pack == "" && (c.Web.Listen != "" || c.MQTT.Group != "")
 }
 
 // Bind checks the config's categories against the pack's, and takes its thresholds. Its error is an Error.

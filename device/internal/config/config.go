@@ -38,7 +38,9 @@ type Flags struct {
 	Rotate     string   `placeholder:"DEGREES" help:"Turn the picture clockwise by 90, 180 or 270."`
 	Threshold  string   `placeholder:"T" help:"The confidence that starts a track. Default: the pack's."`
 	Threads    string   `placeholder:"N" help:"Cores to detect on. Default: 1."`
-	StateDir   string   `placeholder:"DIR" help:"Where counts are kept. Default: systemd's state directory, or nowhere."`
+	StateDir   string   `placeholder:"DIR" help:"Where counts, taught photos and pushed packs are kept. Default: systemd's state directory."`
+	Listen     string   `placeholder:"ADDR" help:"Serve the page and the API here, such as 127.0.0.1:8080. Any address but loopback needs --token-file."`
+	TokenFile  string   `placeholder:"FILE" help:"A file that holds the token which the page and the API ask for."`
 }
 
 // Config is everything that the daemon is told.
@@ -46,6 +48,8 @@ type Config struct {
 	Pack     string
 	Threads  int
 	StateDir string
+	// RemoteDir keeps what comes from the page or the broker. It is StateDir, but has a default if either is on.
+	RemoteDir string
 
 	Camera    Camera
 	Tracking  track.Settings
@@ -53,7 +57,11 @@ type Config struct {
 	Arm       pin.Input // unused if it has no name
 	Rules     []rule.Rule
 	Snapshots Snapshots
+	Web       Web
+	MQTT      MQTT
 
+	flags      Flags
+	text       []byte
 	packPlace  string // empty if a flag names the pack
 	threshold  float64
 	thresholds []threshold
@@ -64,6 +72,7 @@ type Config struct {
 type Camera struct {
 	Source  string
 	Options capture.Options
+	IdleFPS float64
 	Rotate  int
 	Crop    [4]float64
 }
@@ -80,8 +89,22 @@ type Snapshots struct {
 // Load reads the flags, and the file if they name one. Its error is an Error. The result is ready once Bind has
 // been called.
 func Load(flags Flags) (*Config, error) {
+	if flags.Config == "" {
+		return build(flags, nil)
+	}
+	text, err := readText(flags.Config)
+	if err != nil {
+		return nil, Error{{flags.Config, "cannot read the config: " + err.Error()}}
+	}
+	return build(flags, text)
+}
+
+// Unbound returns the config as it was loaded, whatever its file holds by now, to be bound to another pack.
+func (c *Config) Unbound() (*Config, error) { return build(c.flags, c.text) }
+
+func build(flags Flags, text []byte) (*Config, error) {
 	r, f := &reader{path: flags.Config}, new(file)
-	if flags.Config != "" && !r.parse(f) {
+	if !r.parse(text, f) {
 		return nil, r.faults
 	}
 	f.override(flags)
@@ -90,6 +113,13 @@ func Load(flags Flags) (*Config, error) {
 		Threads:  r.at("threads", f.Threads).whole(1, 1, 64),
 		StateDir: cmp.Or(r.at("state_dir", f.StateDir).path(), os.Getenv("STATE_DIRECTORY")),
 		Camera:   r.camera(f.Camera),
+		Web:      r.web(f.Web),
+		MQTT:     r.mqtt(f.MQTT),
+		flags:    flags,
+		text:     text,
+	}
+	if c.RemoteDir = c.StateDir; c.RemoteDir == "" && (c.Web.Listen != "" || c.MQTT.URL != "") {
+		c.RemoteDir = filepath.Join(filepath.Dir(r.path), "seelatch-state")
 	}
 	if f.Pack.flag == "" {
 		c.packPlace = r.at("pack", f.Pack).place()
@@ -111,6 +141,8 @@ func (f *file) override(flags Flags) {
 	f.Pack.override("--pack", flags.Pack)
 	f.Threads.override("--threads", flags.Threads)
 	f.StateDir.override("--state-dir", flags.StateDir)
+	f.Web.Listen.override("--listen", flags.Listen)
+	f.Web.TokenFile.override("--token-file", flags.TokenFile)
 	f.Camera.Source.override("--source", flags.Source)
 	f.Camera.FPS.override("--fps", flags.FPS)
 	f.Camera.Resolution.override("--resolution", flags.Resolution)
@@ -130,6 +162,7 @@ func (r *reader) camera(t cameraTable) Camera {
 	}
 	c.Rotate, _ = strconv.Atoi(r.at("camera.rotate", t.Rotate).choice("0", "90", "180", "270"))
 	c.Crop = r.crop(t.Crop)
+	c.IdleFPS = r.at("camera.idle_fps", t.IdleFPS).number(5, 0.1, 1000)
 
 	opt := &c.Options
 	opt.FPS = r.at("camera.fps", t.FPS).number(0, 0.01, 1000)
@@ -177,8 +210,7 @@ func (r *reader) crop(edges []float64) [4]float64 {
 }
 
 func (r *reader) snapshots(c *Config, t snapshotsTable) {
-	_, hasTable := r.lines["snapshots"]
-	if !hasTable && !t.Dir.set && !t.MaxBytes.set {
+	if !r.hasTable("snapshots") {
 		return
 	}
 	dir := r.at("snapshots.dir", t.Dir)

@@ -73,6 +73,7 @@ func TestConfigsAsPeopleSaveAndTypeThem(t *testing.T) {
 
 func TestEachMistakeGetsItsLineAndItsMend(t *testing.T) {
 	const zone, line = "[[zone]]\nname = 'feeder'\n", "[[line]]\nname = 'gate'\npoints = [[0.5, 0], [0.5, 1]]\n"
+	const mqtt = "[mqtt]\nbroker = 'b'\nname = 'a'\n"
 	for text, want := range map[string]string{
 		clean + "cooldwn = '1s'":                           `:12: unknown key "cooldwn": did you mean "cooldown"?`,
 		clean + "pack = 'a'":                               `:12: "pack" belongs at the top`,
@@ -106,6 +107,18 @@ func TestEachMistakeGetsItsLineAndItsMend(t *testing.T) {
 		"[tracking]\nconfirm = 5\nwindow = 3":                                   `:3: window must be a number from 5`,
 		"[tracking.thresholds]\ncat = 0.5\ndog = 0.5":                           `:3: the pack has no category "dog"`,
 		strings.Repeat("[[rule]]\n", maxRules+1):                                `:257: there are 257 [[rule]] tables, and the limit is 256`,
+		strings.Repeat("[[zone]]\n", maxPlaces+1):                               `:65: there are 65 [[zone]] tables, and the limit is 64`,
+		zone + "points = [" + strings.Repeat("[0, 0], ", maxPoints+1) + "]":     `:3: there are 257 points, and the limit is 256`,
+		clean + "webhook = 'example.org/hook'":                                  `:12: webhook must be a whole address`,
+		"[web]\nlisten = ':8080'":                                               `:2: any address but 127.0.0.1 needs a token`,
+		"[web]\nlisten = 'localhost.example:80'":                                `:2: any address but 127.0.0.1 needs a token`,
+		"[web]\nlisten = 8080":                                                  `:2: listen must be an address and a port`,
+		"[web]\nlisten = '[::1]:80'\nhosts = 'http://a'":                        `:3: hosts are bare names`,
+		"[mqtt]\nname = 'a'":                                                    `:1: broker is missing`,
+		mqtt + "prefix = 'a/#'":                                                 `:4: prefix cannot be "a/#"`,
+		mqtt + "password = 'p'":                                                 `:1: username is missing`,
+		mqtt + "group = 'barn'":                                                 `:4: a group's packs must be signed`,
+		mqtt + "group = 'barn'\nkeys = 'ed25519:short'":                         `:5: a key is the whole of`,
 		strings.Repeat("#\n", maxFileBytes):                                     `over the limit of 1 MB`,
 	} {
 		if _, err := load(t, text, Flags{}); err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "\n") {

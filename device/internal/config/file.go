@@ -10,6 +10,8 @@ type file struct {
 	Tracking  trackingTable  `toml:"tracking"`
 	Snapshots snapshotsTable `toml:"snapshots"`
 	Arm       armTable       `toml:"arm"`
+	Web       webTable       `toml:"web"`
+	MQTT      mqttTable      `toml:"mqtt"`
 
 	Zones   []zoneTable   `toml:"zone"`
 	Masks   []maskTable   `toml:"mask"`
@@ -22,6 +24,7 @@ type cameraTable struct {
 	Source     value            `toml:"source"`
 	Resolution value            `toml:"resolution"`
 	FPS        value            `toml:"fps"`
+	IdleFPS    value            `toml:"idle_fps"`
 	Format     value            `toml:"format"`
 	Range      value            `toml:"range"`
 	Rotate     value            `toml:"rotate"`
@@ -47,6 +50,30 @@ type snapshotsTable struct {
 type armTable struct {
 	Pin       value `toml:"pin"`
 	ActiveLow value `toml:"active_low"`
+}
+
+type webTable struct {
+	Listen        value `toml:"listen"`
+	TokenFile     value `toml:"token_file"`
+	Hosts         list  `toml:"hosts"`
+	MaxPhotoBytes value `toml:"max_photo_bytes"`
+}
+
+type mqttTable struct {
+	Broker          value `toml:"broker"`
+	Username        value `toml:"username"`
+	Password        value `toml:"password"`
+	PasswordFile    value `toml:"password_file"`
+	CAFile          value `toml:"ca_file"`
+	CertFile        value `toml:"cert_file"`
+	KeyFile         value `toml:"key_file"`
+	Name            value `toml:"name"`
+	Prefix          value `toml:"prefix"`
+	Discovery       value `toml:"discovery"`
+	DiscoveryPrefix value `toml:"discovery_prefix"`
+	Snapshots       value `toml:"snapshots"`
+	Group           value `toml:"group"`
+	Keys            list  `toml:"keys"`
 }
 
 type zoneTable struct {
@@ -86,6 +113,7 @@ type ruleTable struct {
 	Cooldown   value `toml:"cooldown"`
 	MaxOn      value `toml:"max_on"`
 	Repeat     value `toml:"repeat"`
+	Webhook    value `toml:"webhook"`
 }
 
 // value is one setting as it was typed, quoted or not, in the file or as a flag. Parsing it later lets every

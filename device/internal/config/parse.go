@@ -22,28 +22,27 @@ import (
 func readText(path string) ([]byte, error) {
 	opened, err := os.Open(path)
 	if err != nil {
-		return nil, err
+		return nil, withoutPath(err)
 	}
 	defer opened.Close()
 	text, err := io.ReadAll(io.LimitReader(transform.NewReader(opened, unicode.BOMOverride(transform.Nop)), maxFileBytes+1))
 	if len(text) > maxFileBytes {
 		return nil, errors.New("the file is over the limit of 1 MB")
 	}
-	return text, err
+	return text, withoutPath(err)
+}
+
+func withoutPath(err error) error {
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		return pathErr.Err
+	}
+	return err
 }
 
 // parse decodes the file. If it fails, nothing else in it can be trusted.
-func (r *reader) parse(into *file) bool {
-	text, err := readText(r.path)
-	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-		err = pathErr.Err
-	}
-	if err != nil {
-		r.faults = append(r.faults, Fault{r.path, fmt.Sprintf("cannot read the config: %v", err)})
-		return false
-	}
+func (r *reader) parse(text []byte, into *file) bool {
 	r.lines = lineNumbers(text)
-	err = toml.NewDecoder(bytes.NewReader(text)).DisallowUnknownFields().Decode(into)
+	err := toml.NewDecoder(bytes.NewReader(text)).DisallowUnknownFields().Decode(into)
 	if unknown, ok := errors.AsType[*toml.StrictMissingError](err); ok {
 		for _, fault := range unknown.Errors {
 			line, _ := fault.Position()
@@ -89,7 +88,7 @@ func expectedShape(key []string) string {
 		return "write pairs of numbers, as in [[0.1, 0.2], [0.9, 0.2], [0.5, 0.8]]"
 	case "crop":
 		return "write four numbers, as in [0.25, 0, 0.75, 1]"
-	case "when", "unless", "categories":
+	case "when", "unless", "categories", "hosts", "keys":
 		return `write names in quotes, as in ["cat", "dog"]`
 	case "hours":
 		return `write it as "06:00-21:30"`

@@ -114,6 +114,18 @@ func (s setting) choice(options ...string) string {
 	return options[0]
 }
 
+// checked returns a text that a function accepts.
+func (s setting) checked(otherwise string, check func(string) error) string {
+	text := strings.TrimSpace(s.text)
+	if !s.set {
+		text = otherwise
+	}
+	if err := check(text); err != nil {
+		s.failf("%s cannot be %q: %v", s.name(), text, err)
+	}
+	return text
+}
+
 func (s setting) yes() bool { return s.choice("false", "true") == "true" }
 
 func (s setting) into(target encoding.TextUnmarshaler) {
@@ -136,6 +148,16 @@ func (s setting) pin() string {
 		s.failf("%v", err)
 	}
 	return cmp.Or(name, s.text)
+}
+
+// hasTable reports whether the file has a table, with a header or by dotted keys.
+func (r *reader) hasTable(name string) bool {
+	for key := range r.lines {
+		if key == name || strings.HasPrefix(key, name+".") {
+			return true
+		}
+	}
+	return false
 }
 
 // atMost reports whether a list of tables is within its limit.

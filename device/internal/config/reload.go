@@ -18,6 +18,10 @@ func (c *Config) CanBecome(next *Config) error {
 		return errors.New("[arm] has changed, which needs a restart")
 	case !reflect.DeepEqual(c.Camera, next.Camera):
 		return errors.New("[camera] has changed, which needs a restart")
+	case !reflect.DeepEqual(c.Web.Settings, next.Web.Settings) || c.Web.tokenFile != next.Web.tokenFile:
+		return errors.New("[web] has changed, which needs a restart")
+	case !reflect.DeepEqual(c.MQTT.Settings, next.MQTT.Settings):
+		return errors.New("[mqtt] has changed, which needs a restart")
 	case c.StateDir != next.StateDir || c.Snapshots != next.Snapshots:
 		return errors.New("state_dir or [snapshots] has changed, which needs a restart")
 	}

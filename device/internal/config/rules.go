@@ -2,6 +2,7 @@ package config
 
 import (
 	"cmp"
+	"net/url"
 	"regexp"
 	"slices"
 	"strconv"
@@ -41,7 +42,7 @@ func (r *reader) outputs(c *Config, tables []outputTable) {
 }
 
 func (r *reader) arm(c *Config, t armTable) {
-	if _, hasTable := r.lines["arm"]; !hasTable && !t.Pin.set && !t.ActiveLow.set {
+	if !r.hasTable("arm") {
 		return
 	}
 	c.Arm = pin.Input{Name: r.at("arm.pin", t.Pin).pin(), ActiveLow: r.at("arm.active_low", t.ActiveLow).yes()}
@@ -87,11 +88,14 @@ func (r *reader) rules(c *Config, tables []ruleTable) {
 			Confidence: at("confidence", t.Confidence).number(0, 0, 1),
 			Count:      at("count", t.Count).whole(1, 1, 1_000_000),
 			Hours:      hours(at("hours", value{}), t.Hours),
-			Pin:        at("pin", t.Pin).pin(),
+			Webhook:    webhook(at("webhook", t.Webhook)),
 			Pulse:      at("pulse", t.Pulse).duration(0, 10*time.Millisecond),
 			Cooldown:   at("cooldown", t.Cooldown).duration(0, 0),
 			MaxOn:      at("max_on", t.MaxOn).duration(0, 10*time.Millisecond),
 			Repeat:     at("repeat", t.Repeat).yes(),
+		}
+		if t.Pin.set || !t.Webhook.set {
+			read.Pin = at("pin", t.Pin).pin()
 		}
 		if line := slices.Index(c.lineNames(), read.Line); line >= 0 && t.Direction.set {
 			directions := c.Tracking.Lines[line].Directions()
@@ -110,19 +114,30 @@ func checkRule(c *Config, at func(string, value) setting, t ruleTable, r rule.Ru
 		}
 	}
 	_, declared := c.Output(r.Pin)
+	refuse(r.Pin == "" && slices.ContainsFunc(c.Rules, func(other rule.Rule) bool { return other.Name == r.Name }),
+		"name", "a rule with no pin needs a name of its own")
 	refuse(len(r.When) == 0, "when", `the rule names no category: add a line such as when = "cat"`)
-	refuse(!declared, "pin", r.Pin+" has no [[output]]: add one, to say how it is wired")
+	refuse(!declared && r.Pin != "", "pin", r.Pin+" has no [[output]]: add one, to say how it is wired")
 	refuse(slices.ContainsFunc(r.Unless, func(name string) bool { return slices.Contains(r.When, name) }),
 		"unless", "a category is in both when and unless, so it could never fire the rule: take it out of one")
 	refuse(r.MaxOn > 0 && r.Pulse > r.MaxOn, "pulse", "the pulse is longer than max_on: change one of them")
 	refuse(r.Repeat && r.Cooldown == 0 && !t.Cooldown.set, "repeat", `repeat needs the time between firings: add a line such as cooldown = "30s"`)
 	refuse(t.Direction.set && !t.Line.set, "direction", "direction needs a line: add line = \"NAME\"")
 	if t.Line.set {
-		refuse(!t.Pulse.set, "line", `a crossing takes no time, so the pin cannot be held for it: add a line such as pulse = "200ms"`)
+		refuse(!t.Pulse.set && r.Pin != "", "line", `a crossing takes no time, so the pin cannot be held for it: add a line such as pulse = "200ms"`)
 		refuse(t.Zone.set, "zone", "a rule has a zone or a line, not both: take one out")
 		refuse(t.Confidence.set, "confidence", "a line counts every tracked object: raise the threshold under [tracking] instead")
 		refuse(r.Repeat, "repeat", "a crossing happens once, so it cannot repeat: take this out")
 	}
+}
+
+// webhook leaves the address out of its message, since that is often the secret.
+func webhook(s setting) string {
+	text := strings.TrimSpace(s.text)
+	if address, err := url.Parse(text); s.set && (err != nil || address.Hostname() == "" || address.Scheme != "http" && address.Scheme != "https") {
+		s.failf("webhook must be a whole address that starts with http:// or https://")
+	}
+	return text
 }
 
 func oneOf(s setting, names []string) string {

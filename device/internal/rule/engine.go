@@ -48,12 +48,15 @@ type Switch struct {
 // Engine runs rules. Its outputs start at their safe levels.
 type Engine struct {
 	outputs   []*output
+	fired     []*Rule
 	crossings func(*Rule) int64
 	switches  []Switch
 }
 
+// output is a pin or, with no name, the timers of the one rule that owns it and has no pin.
 type output struct {
 	pin.Output
+	owner           string
 	rules           []*running
 	cooldown, maxOn time.Duration // the strictest of its rules'
 
@@ -62,6 +65,8 @@ type output struct {
 	onSince  time.Time
 	restTill time.Time
 }
+
+func (o *output) serves(r Rule) bool { return r.Pin == o.Name && (r.Pin != "" || r.Name == o.owner) }
 
 // New makes an engine with no rules. crossings returns the total so far of those that a rule counts.
 func New(outputs []pin.Output, crossings func(*Rule) int64) *Engine {
@@ -74,12 +79,21 @@ func New(outputs []pin.Output, crossings func(*Rule) int64) *Engine {
 
 // Configure sets or replaces the rules. It switches nothing, and on-times and cooldowns keep running.
 func (e *Engine) Configure(rules []Rule) {
+	e.outputs = slices.DeleteFunc(e.outputs, func(o *output) bool { return o.Name == "" && !slices.ContainsFunc(rules, o.serves) })
+	for _, r := range rules {
+		if !slices.ContainsFunc(e.outputs, func(o *output) bool { return o.serves(r) }) {
+			e.outputs = append(e.outputs, &output{owner: r.Name})
+		}
+	}
 	for _, o := range e.outputs {
 		previous := o.rules
 		o.rules, o.cooldown, o.maxOn = nil, minRest, 0
 		for _, r := range rules {
-			if r.Pin != o.Name {
+			if !o.serves(r) {
 				continue
+			}
+			if r.Pin == "" && r.Pulse == 0 && (r.Line != "" || r.Repeat) {
+				r.Pulse = time.Millisecond // with nothing to hold, it is over at once
 			}
 			next := &running{Rule: r, batches: e.crossings(&r) / int64(r.Count)}
 			next.inherit(previous)
@@ -93,7 +107,7 @@ func (e *Engine) Configure(rules []Rule) {
 
 // Step brings the outputs up to date. The switches that it returns hold until its next call.
 func (e *Engine) Step(now time.Time, view View) []Switch {
-	e.switches = e.switches[:0]
+	e.switches, e.fired = e.switches[:0], e.fired[:0]
 	for _, o := range e.outputs {
 		for _, r := range o.rules {
 			if r.Line != "" {
@@ -101,8 +115,8 @@ func (e *Engine) Step(now time.Time, view View) []Switch {
 			}
 		}
 		watching := view.Armed && view.Sight != Lost
-		cause := o.step(now, view, watching)
-		if active := o.on || !watching && o.SafeActive; active != o.active {
+		cause := o.step(now, view, watching, &e.fired)
+		if active := o.on || !watching && o.SafeActive; active != o.active && o.Name != "" {
 			o.active = active
 			e.switches = append(e.switches, Switch{o.Name, active, cause})
 		}
@@ -110,8 +124,16 @@ func (e *Engine) Step(now time.Time, view View) []Switch {
 	return e.switches
 }
 
-// step returns the name of a rule that is firing, if any is.
-func (o *output) step(now time.Time, view View, watching bool) (cause string) {
+// Fired returns the rules that the last Step started.
+func (e *Engine) Fired() []*Rule { return e.fired }
+
+// Active reports the state of an output.
+func (e *Engine) Active(name string) bool {
+	return slices.ContainsFunc(e.outputs, func(o *output) bool { return o.Name == name && o.active })
+}
+
+// step returns the name of a rule that is firing, if any is, and adds those that it starts to fired.
+func (o *output) step(now time.Time, view View, watching bool, fired *[]*Rule) (cause string) {
 	overdue := o.on && o.maxOn > 0 && now.Sub(o.onSince) >= o.maxOn
 	mayStart := view.Sight == Fresh && !overdue && !now.Before(o.restTill)
 	on := false
@@ -123,6 +145,7 @@ func (o *output) step(now time.Time, view View, watching bool) (cause string) {
 			r.serve(view.Objects)
 		case mayStart && wants && !r.firing && (r.Pulse == 0 || now.Sub(r.pulseEnd) >= o.cooldown):
 			r.start(now, view.Objects)
+			*fired = append(*fired, &r.Rule)
 		}
 		if r.firing && !on {
 			on, cause = true, r.Name

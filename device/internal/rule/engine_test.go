@@ -18,9 +18,9 @@ type visit struct {
 
 // onTimes runs rules on one pin, a step a second, and spells when it was on: "1-5 15-20".
 func onTimes(rules []Rule, visits []visit, reloading bool) string {
-	engine := New([]pin.Output{{}}, func(*Rule) int64 { return 0 })
+	engine := New([]pin.Output{{Name: "GPIO17"}}, func(*Rule) int64 { return 0 })
 	for i := range rules {
-		rules[i].Count = max(1, rules[i].Count)
+		rules[i].Pin, rules[i].Count = "GPIO17", max(1, rules[i].Count)
 	}
 	var got strings.Builder
 	for second := range 50 {

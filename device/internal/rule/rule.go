@@ -8,7 +8,7 @@ import (
 	"seelatch/device/internal/track"
 )
 
-// Rule drives one output.
+// Rule drives one output, calls a webhook, or both.
 type Rule struct {
 	Name string
 
@@ -24,7 +24,8 @@ type Rule struct {
 	// Unless lists categories that stop the rule from the first frame they are seen in, anywhere in view.
 	Unless []string
 
-	Pin string
+	Webhook string
+	Pin     string
 	// Pulse is how long to switch on for. Without it, the pin is held for as long as the rule is met.
 	Pulse time.Duration
 	// Cooldown and MaxOn bind the pin, whichever of its rules switches it.
@@ -33,7 +34,8 @@ type Rule struct {
 	Repeat bool
 }
 
-func (r *Rule) matches(object *track.Track) bool {
+// Matches reports whether an object counts towards the rule.
+func (r *Rule) Matches(object *track.Track) bool {
 	return object.Confirmed() && slices.Contains(r.When, object.Category) && object.Best >= r.Confidence &&
 		(r.Zone == "" || object.In(r.Zone))
 }

@@ -27,13 +27,13 @@ type running struct {
 func (r *running) review(now time.Time, objects []*track.Track, allowed bool) (wants bool) {
 	present, unserved := 0, false
 	for _, object := range objects {
-		if r.matches(object) {
+		if r.Matches(object) {
 			present++
 			unserved = unserved || !slices.Contains(r.served, object.ID)
 		}
 	}
 	r.served = slices.DeleteFunc(r.served, func(id int) bool {
-		return !slices.ContainsFunc(objects, func(object *track.Track) bool { return object.ID == id && r.matches(object) })
+		return !slices.ContainsFunc(objects, func(object *track.Track) bool { return object.ID == id && r.Matches(object) })
 	})
 	if !allowed || now.After(r.owedTill) {
 		r.owed = 0
@@ -64,7 +64,7 @@ func (r *running) start(now time.Time, objects []*track.Track) {
 
 func (r *running) serve(objects []*track.Track) {
 	for _, object := range objects {
-		if r.matches(object) && !slices.Contains(r.served, object.ID) {
+		if r.Matches(object) && !slices.Contains(r.served, object.ID) {
 			r.served = append(r.served, object.ID)
 		}
 	}

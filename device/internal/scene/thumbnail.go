@@ -68,6 +68,15 @@ func Likeness(a, b *Thumbnail, area Area) float64 {
 	return float64(n*sumAB-sumA*sumB) / math.Sqrt(float64(spreadA)*float64(spreadB))
 }
 
+// NearCopy reports whether two pictures differ by no more than noise. The smallest thing that can be found covers
+// five times the share that may differ.
+func NearCopy(a, b *Thumbnail) bool {
+	const noise, few = 12, 0.005
+	return share(func(cell int) bool {
+		return distance(a.luma[cell], b.luma[cell]) > noise || distance(a.cb[cell], b.cb[cell])+distance(a.cr[cell], b.cr[cell]) > 3*noise
+	}) < few
+}
+
 // percentiles of the luma.
 type percentiles struct{ p1, p15, p85, p99 int }
 

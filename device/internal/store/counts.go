@@ -2,18 +2,11 @@ package store
 
 import (
 	"cmp"
-	"encoding/json"
-	"errors"
-	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 )
 
-const (
-	countsFile   = "counts.json"
-	countsFormat = 1
-)
+const countsFile = "counts.json"
 
 // Counter names a total: of a category's arrivals in view, in a zone, or of its crossings of a line in a direction.
 type Counter struct {
@@ -23,11 +16,16 @@ type Counter struct {
 	Direction string `json:"direction,omitempty"`
 }
 
+// Compare puts counters in order: those of the whole view, then of zones, then of lines.
+func (c Counter) Compare(other Counter) int {
+	return cmp.Or(cmp.Compare(c.Line, other.Line), cmp.Compare(c.Zone, other.Zone), cmp.Compare(c.Category, other.Category), cmp.Compare(c.Direction, other.Direction))
+}
+
 // Counts are the totals so far.
 type Counts map[Counter]int64
 
 type storedCounts struct {
-	Format int           `json:"format"`
+	versioned
 	Counts []storedCount `json:"counts"`
 }
 
@@ -36,25 +34,11 @@ type storedCount struct {
 	Total int64 `json:"total"`
 }
 
-// ErrDamaged marks a counts file that makes no sense.
-var ErrDamaged = errors.New("the file is damaged")
-
 // LoadCounts reads the counts in a folder. With none there, they are all 0.
 func LoadCounts(dir string) (Counts, error) {
-	path := filepath.Join(dir, countsFile)
-	data, err := os.ReadFile(path)
-	if errors.Is(err, os.ErrNotExist) {
-		return Counts{}, nil
-	} else if err != nil {
-		return nil, err
-	}
 	var stored storedCounts
-	err = json.Unmarshal(data, &stored)
-	switch {
-	case stored.Format > countsFormat:
-		return nil, fmt.Errorf("%s has format %d, and this version reads up to %d: upgrade Seelatch, or move the file away", path, stored.Format, countsFormat)
-	case err != nil || stored.Format < 1:
-		return nil, fmt.Errorf("%s: %w", path, ErrDamaged)
+	if err := load(filepath.Join(dir, countsFile), &stored); err != nil {
+		return nil, err
 	}
 	counts := Counts{}
 	for _, count := range stored.Counts {
@@ -71,17 +55,12 @@ func SetCountsAside(disk Disk, dir string) error {
 
 // SaveCounts replaces the counts in a folder.
 func SaveCounts(disk Disk, dir string, counts Counts) error {
-	stored := storedCounts{Format: countsFormat}
+	stored := storedCounts{versioned: versioned{format}}
 	for counter, total := range counts {
 		stored.Counts = append(stored.Counts, storedCount{counter, total})
 	}
 	slices.SortFunc(stored.Counts, func(a, b storedCount) int {
-		return cmp.Or(cmp.Compare(a.Line, b.Line), cmp.Compare(a.Zone, b.Zone), cmp.Compare(a.Category, b.Category), cmp.Compare(a.Direction, b.Direction))
+		return a.Compare(b.Counter)
 	})
-	data, err := json.MarshalIndent(stored, "", "  ")
-	if err != nil {
-		return err
-	}
-	path := filepath.Join(dir, countsFile)
-	return replace(disk, path, path+".new", append(data, '\n'))
+	return save(disk, filepath.Join(dir, countsFile), stored)
 }

@@ -1,4 +1,5 @@
-// Package store keeps what the daemon writes to disk: its counts, its snapshots and the list of its pins.
+// Package store keeps what the daemon writes to disk: counts, snapshots, taught photos, pushed packs,
+// whether it is armed, and the list of its pins.
 package store
 
 import (

@@ -116,26 +116,39 @@ func TestTheOldOrTheNewCountsAlwaysLoad(t *testing.T) {
 		})
 }
 
-func TestStoredCounts(t *testing.T) {
-	load := func(text string) (Counts, error) {
-		dir := t.TempDir()
-		must(t, os.WriteFile(filepath.Join(dir, countsFile), []byte(text), 0o600))
-		return LoadCounts(dir)
-	}
-	// Every later version must read this.
-	got, err := load(`{"format":1,"counts":[{"category":"part","total":9},{"category":"part","zone":"bin","total":2},
-		{"category":"part","line":"gate","direction":"right","total":7}]}`)
-	if want := (Counts{{"part", "", "", ""}: 9, {"part", "bin", "", ""}: 2, {"part", "", "gate", "right"}: 7}); err != nil || !maps.Equal(got, want) {
-		t.Errorf("got %v, %v", got, err)
-	}
-	if _, err := load(`{"format":2,"counts":"new"}`); err == nil || !strings.Contains(err.Error(), "format 2, and this version reads up to 1") {
-		t.Errorf("a newer file gave %v", err)
-	}
-	for _, damaged := range []string{"", "{}", `{"format":1,"cou`} {
-		if _, err := load(damaged); !errors.Is(err, ErrDamaged) {
-			t.Errorf("%q gave %v", damaged, err)
+func TestTheOldOrTheNewPackAlwaysLoads(t *testing.T) {
+	push := func(disk Disk, dir, pack string) error {
+		digest, err := AddPack(disk, dir, []byte(pack))
+		if err != nil {
+			return err
 		}
+		return SavePacks(disk, dir, Packs{Current: digest})
 	}
+	eachFailure(t,
+		func(dir string) { must(t, push(OS{}, dir, "old")) },
+		func(disk Disk, dir string) error { return push(disk, dir, "new") },
+		func(dir string, written bool) {
+			TidyPacks(OS{}, dir)
+			packs, err := LoadPacks(dir)
+			must(t, err)
+			if got, err := os.ReadFile(PackPath(dir, packs.Current)); string(got) != "new" && (written || string(got) != "old") {
+				t.Errorf("loaded %q, %v", got, err)
+			}
+		})
+}
+
+func TestATaughtPhotoIsWholeOrAbsent(t *testing.T) {
+	eachFailure(t,
+		func(string) {},
+		func(disk Disk, dir string) error {
+			_, err := NewPhotos(disk, dir, 1000).Add("cat", time.Now(), snapshot)
+			return err
+		},
+		func(dir string, written bool) {
+			if photos, shelf, err := NewPhotos(OS{}, dir, 1000).List(); err != nil || int(shelf.Bytes) != len(photos)*len(snapshot) || written && len(photos) != 1 {
+				t.Errorf("%v hold %d bytes, %v", photos, shelf.Bytes, err)
+			}
+		})
 }
 
 const albumBytes = 350

@@ -1,0 +1,57 @@
+package web
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"time"
+
+	"seelatch/internal/webguard"
+	"seelatch/modelpack"
+)
+
+func (s *Server) pack(w http.ResponseWriter, _ *http.Request) {
+	pack := s.device.Pack()
+	if pack == nil {
+		webguard.Refuse(w, http.StatusNotFound, errors.New("the device has no pack"))
+		return
+	}
+	w.Header().Set("Content-Type", "application/octet-stream")
+	_, _ = pack.WriteTo(w) // it fails only if the client has gone
+}
+
+func (s *Server) install(w http.ResponseWriter, r *http.Request) {
+	tooLarge := fmt.Errorf("the limit for a pack is %d MB", modelpack.MaxBytes>>20)
+	if r.ContentLength > modelpack.MaxBytes {
+		webguard.Refuse(w, http.StatusRequestEntityTooLarge, tooLarge)
+		return
+	}
+	if !s.uploads.take(w, "another pack is on its way: try again after it") {
+		return
+	}
+	defer s.uploads.leave()
+	connection, deadline := http.NewResponseController(w), time.Now().Add(uploadTime)
+	_, _ = connection.SetReadDeadline(deadline), connection.SetWriteDeadline(deadline.Add(requestTime)) // or else the shorter ones hold
+	data, err := io.ReadAll(http.MaxBytesReader(w, r.Body, modelpack.MaxBytes))
+	if _, over := errors.AsType[*http.MaxBytesError](err); over {
+		webguard.Refuse(w, http.StatusRequestEntityTooLarge, tooLarge)
+		return
+	}
+	if err == nil {
+		err = s.device.Install(r.Context(), data)
+	}
+	s.reportSwap(w, r, err)
+}
+
+func (s *Server) rollBack(w http.ResponseWriter, r *http.Request) {
+	s.reportSwap(w, r, s.device.RollBack(r.Context()))
+}
+
+func (s *Server) reportSwap(w http.ResponseWriter, r *http.Request, err error) {
+	if err != nil {
+		webguard.Refuse(w, http.StatusUnprocessableEntity, err)
+		return
+	}
+	s.status(w, r)
+}

@@ -1,0 +1,52 @@
+package web
+
+import (
+	"errors"
+	"fmt"
+	"net/http"
+	"strings"
+
+	"seelatch/internal/webguard"
+	"seelatch/internal/wire"
+)
+
+// ask returns the status, or refuses the request.
+func (s *Server) ask(w http.ResponseWriter, r *http.Request) (wire.Status, bool) {
+	status, err := s.device.Status(r.Context())
+	if err != nil {
+		webguard.Refuse(w, http.StatusServiceUnavailable, err)
+	}
+	return status, err == nil
+}
+
+func (s *Server) status(w http.ResponseWriter, r *http.Request) {
+	if status, ok := s.ask(w, r); ok {
+		webguard.Answer(w, http.StatusOK, status)
+	}
+}
+
+func (s *Server) health(w http.ResponseWriter, r *http.Request) {
+	switch status, ok := s.ask(w, r); {
+	case !ok:
+	case status.Camera.State != "ok":
+		webguard.Refuse(w, http.StatusServiceUnavailable, errors.New(strings.TrimSuffix("the camera is "+status.Camera.State+": "+status.Camera.Reason, ": ")))
+	default:
+		fmt.Fprintln(w, "ok")
+	}
+}
+
+func (s *Server) enable(w http.ResponseWriter, r *http.Request) {
+	var request struct {
+		Enabled *bool `json:"enabled"`
+	}
+	if !webguard.Decode(w, r, &request) {
+		return
+	}
+	if request.Enabled == nil {
+		webguard.Refuse(w, http.StatusBadRequest, errors.New(`send {"enabled":true} or {"enabled":false}`))
+	} else if err := s.device.Enable(r.Context(), *request.Enabled); err != nil {
+		webguard.Refuse(w, http.StatusInternalServerError, err)
+	} else {
+		s.status(w, r)
+	}
+}

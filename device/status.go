@@ -1,0 +1,86 @@
+package device
+
+import (
+	"cmp"
+	"maps"
+	"math"
+	"slices"
+
+	"seelatch/device/internal/store"
+	"seelatch/device/internal/track"
+	"seelatch/internal/wire"
+)
+
+func (l *loop) status() wire.Status {
+	c, loaded := l.controller, l.detector.model.Load()
+	status := wire.Status{
+		Version: l.version, Camera: c.cameraStatus(), Armed: c.armed(), Enabled: c.enabled, Counts: c.countsOf(loaded.info.Categories),
+		Pins: []wire.PinState{}, Zones: []wire.Place{}, Masks: []wire.Place{}, Lines: []wire.Place{},
+		MQTT: l.outlets.brokerState(), Dropped: l.outlets.dropped(),
+	}
+	if !loaded.missing {
+		status.Pack = &wire.Pack{ID: loaded.id, Categories: loaded.info.Categories, Pushed: loaded.pushed}
+	}
+	for _, output := range c.outputs {
+		status.Pins = append(status.Pins, wire.PinState{Pin: output.Name, Active: c.rules.Active(output.Name)})
+	}
+	for _, zone := range c.tracking.Zones {
+		status.Zones = append(status.Zones, place(zone.Name, zone.Outline))
+	}
+	for _, mask := range c.tracking.Masks {
+		status.Masks = append(status.Masks, place("", mask.Outline))
+	}
+	for _, line := range c.tracking.Lines {
+		described, directions := place(line.Name, track.Polygon{line.From, line.To}), line.Directions()
+		described.Directions = directions[:]
+		status.Lines = append(status.Lines, described)
+	}
+	return status
+}
+
+func place(name string, outline track.Polygon) wire.Place {
+	described := wire.Place{Name: name}
+	for _, p := range outline {
+		described.Points = append(described.Points, [2]float64{p.X, p.Y})
+	}
+	return described
+}
+
+func (c *controller) cameraStatus() wire.CameraStatus {
+	status := wire.CameraStatus{
+		State: cmp.Or(string(c.health.state), "starting"), Reason: c.health.reason,
+		Width: c.size.X, Height: c.size.Y, Frames: c.pace.frames, Unfamiliar: c.strangeness.lasts,
+	}
+	if c.health.state != cameraLost {
+		status.FPS = math.Round(10*c.pace.rate()) / 10
+	}
+	return status
+}
+
+// countsOf has every category of the pack in view, and whatever else has ever been counted.
+func (c *controller) countsOf(categories []string) []wire.Count {
+	now := map[store.Counter]int{}
+	for counter := range c.counts {
+		now[counter] = 0
+	}
+	for _, category := range categories {
+		now[store.Counter{Category: category}] = 0
+	}
+	for _, object := range c.tracker.Tracks() {
+		if object.Confirmed() {
+			now[store.Counter{Category: object.Category}]++
+		}
+		for _, zone := range c.tracking.Zones {
+			if object.In(zone.Name) {
+				now[store.Counter{Category: object.Category, Zone: zone.Name}]++
+			}
+		}
+	}
+	counts := []wire.Count{}
+	for _, counter := range slices.SortedFunc(maps.Keys(now), store.Counter.Compare) {
+		counts = append(counts, wire.Count{
+			Category: counter.Category, Zone: counter.Zone, Line: counter.Line, Direction: counter.Direction, Now: now[counter], Total: c.counts[counter],
+		})
+	}
+	return counts
+}
