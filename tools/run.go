@@ -28,6 +28,11 @@ type commands struct {
 	Explain  explainCommand   `cmd:"" help:"Draw why a pack did or did not fire on a photo."`
 	Imagine  imagineCommand   `cmd:"" help:"Draw what a pack takes a category to look like."`
 	Discover discoverCommand  `cmd:"" help:"Find what recurs in photos that have no labels."`
+	Pull     pullCommand      `cmd:"" help:"Fetch the photos that were recorded on a device's page."`
+	Push     pushCommand      `cmd:"" help:"Send a pack to a device, or to a group of them over MQTT."`
+	Teach    teachCommand     `cmd:"" help:"Pull, train, compare with the old pack, and push."`
+	Review   reviewCommand    `cmd:"" help:"Accept or mend the boxes that training found, in a browser."`
+	Keygen   keygenCommand    `cmd:"" help:"Make the key that signs packs for a group."`
 	Version  kong.VersionFlag `help:"Print the version."`
 }
 

@@ -1,6 +1,6 @@
 NFPM ?= $(GO) run github.com/goreleaser/nfpm/v2/cmd/nfpm@v2.48.0
 
-.PHONY: package build-opencv test-opencv test-vm soak
+.PHONY: package build-opencv test-opencv test-browser test-broker test-vm soak
 
 package: cross cross-desktop ## .deb files of the daemon and archives of the desktop tool, in dist/
 	GOOS=linux GOARCH=amd64 $(BUILD) -o bin/linux-amd64/ ./cmd/seelatchd
@@ -11,6 +11,14 @@ build-opencv: ## bin/seelatch and bin/seelatchd with video files and RTSP; needs
 
 test-opencv: ## the tests of video; needs OpenCV 4
 	$(GO) test -trimpath -tags nodynamic,opencv -run 'Video|Clip' ./capture ./tools/internal/dataset
+
+INTEGRATION = CGO_ENABLED=0 $(GO) test -trimpath -tags nodynamic,integration -count=1 -v ./device -run
+
+test-browser: ## the pages in headless Chromium; SCREENSHOTS=DIR saves pictures of them
+	$(INTEGRATION) '^TestBrowser'
+
+test-broker: ## MQTT and rollouts against Mosquitto
+	$(INTEGRATION) '^TestBroker'
 
 test-vm: ## the daemon on an ARM kernel under QEMU; tools/vm/boot says what that needs
 	$(PURE_GO) $(GO) test -tags vm -count=1 -v -run TestOnAnARMKernel ./device

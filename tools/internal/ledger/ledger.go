@@ -1,0 +1,55 @@
+// Package ledger notes, in a folder of photos, which ones came from a device and which its pack was taught with.
+package ledger
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"seelatch/tools/internal/photo"
+)
+
+const (
+	fileName = ".seelatch.json"
+	format   = 1
+)
+
+// Ledger goes by the photos' own names, so that they may be moved between folders, or deleted for good.
+type Ledger struct {
+	Format int      `json:"format"`
+	Pulled []string `json:"pulled"`
+	// Pack is the ID of the last pack that teach pushed, and Taught lists its photos.
+	Pack   string   `json:"pack,omitempty"`
+	Taught []string `json:"taught,omitempty"`
+}
+
+// Load reads a folder's ledger. With none there, it is empty.
+func Load(dir string) (Ledger, error) {
+	var l Ledger
+	path := filepath.Join(dir, fileName)
+	data, err := os.ReadFile(path)
+	if errors.Is(err, os.ErrNotExist) {
+		return l, nil
+	} else if err != nil {
+		return l, photo.Explain(path, err)
+	}
+	switch err := json.Unmarshal(data, &l); {
+	case l.Format > format:
+		return l, fmt.Errorf("%s has format %d, and this version reads up to %d: upgrade Seelatch", path, l.Format, format)
+	case err != nil || l.Format < 1:
+		return l, fmt.Errorf("%s is damaged: delete it, and every photo is fetched again", path)
+	}
+	return l, nil
+}
+
+// Save replaces a folder's ledger.
+func (l Ledger) Save(dir string) error {
+	l.Format = format
+	data, err := json.MarshalIndent(l, "", " ")
+	if err != nil {
+		return err
+	}
+	return photo.Replace(filepath.Join(dir, fileName), data)
+}

@@ -1,0 +1,73 @@
+package review
+
+import (
+	"image"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"seelatch/engine/learn"
+	"seelatch/tools/internal/dataset"
+	"seelatch/tools/internal/photo"
+)
+
+const category = "nuts & bolts"
+
+func read(t *testing.T, dir string) []learn.Photo {
+	t.Helper()
+	set, err := dataset.Read(t.Context(), dir, dataset.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return set.Photos
+}
+
+func TestSavedBoxesAreThoseThatTrainingReads(t *testing.T) {
+	dir, found := t.TempDir(), image.Rect(0, 0, 20, 20)
+	var summary learn.Summary
+	for i, name := range []string{"background/a.jpg", category + "/a.jpeg", category + "/a.jpg", category + "/b.jpg"} {
+		if err := photo.WriteJPEG(filepath.Join(dir, name), image.NewGray(image.Rect(0, 0, 60+i, 40))); err != nil {
+			t.Fatal(err)
+		}
+		summary.Trials = append(summary.Trials, learn.Trial{
+			Taught: []learn.Box{{Category: category, Rect: found}}, Guesses: []learn.Guess{{Category: category, Confidence: []float64{0, 0.9, 0.1, 0.5}[i], Box: found}},
+		})
+	}
+	desk := New(dir, read(t, dir), summary)
+	theirs := filepath.Join(dir, category, "b.xml")
+	if err := os.WriteFile(theirs, []byte("<notes/>"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	for _, c := range []struct {
+		token, index, box string
+		status            int
+	}{
+		{"wrong", "0", "[1,2,30,40]", http.StatusUnauthorized},
+		{"right", "3", "[1,2,30,40]", http.StatusNotFound},
+		{"right", "0", "[1,2,30,41]", http.StatusBadRequest},
+		{"right", "0", "[30,2,1,40]", http.StatusBadRequest},
+		{"right", "1", "[1,2,30,40]", http.StatusConflict},
+		{"right", "0", "[1,2,30,40]", http.StatusNoContent},
+		{"right", "0", "[0,5,62,33]", http.StatusNoContent},
+	} {
+		request := httptest.NewRequest(http.MethodPut, "http://localhost/api/photos/"+c.index, strings.NewReader(`[{"category":"`+category+`","box":`+c.box+`}]`))
+		request.Header.Set("Authorization", "Bearer "+c.token)
+		answer := httptest.NewRecorder()
+		if desk.Handler("right").ServeHTTP(answer, request); answer.Code != c.status {
+			t.Errorf("%+v gave %d %s", c, answer.Code, answer.Body)
+		}
+	}
+	photos := read(t, dir)
+	for i, want := range [][]learn.Box{nil, nil, {{Category: category, Rect: image.Rect(0, 5, 62, 33)}}, nil} {
+		if !slices.Equal(photos[i].Boxes, want) {
+			t.Errorf("%s has %v", photos[i].Name, photos[i].Boxes)
+		}
+	}
+	if left := New(dir, photos, summary).Photos(); left != 2 {
+		t.Errorf("%d are left to review", left)
+	}
+}

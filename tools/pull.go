@@ -1,0 +1,116 @@
+package tools
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"seelatch/internal/secret"
+	"seelatch/internal/wire"
+	"seelatch/tools/internal/ledger"
+	"seelatch/tools/internal/photo"
+	"seelatch/tools/internal/remote"
+)
+
+// tokenFlag keeps the token itself off the command line, where others could read it.
+type tokenFlag struct {
+	TokenFile string `placeholder:"FILE" help:"A file with the device's token. Default: the variable SEELATCH_TOKEN."`
+}
+
+func (f tokenFlag) open(address string) (_ *remote.Device, err error) {
+	token := strings.TrimSpace(os.Getenv("SEELATCH_TOKEN"))
+	if f.TokenFile != "" {
+		if token, err = secret.Read(f.TokenFile); err != nil {
+			return nil, err
+		}
+	}
+	return remote.New(address, token)
+}
+
+type pullCommand struct {
+	Device string `arg:"" help:"The address of the device's page, such as raspberrypi.local:8080."`
+	Dir    string `arg:"" help:"The folder of photos to add to."`
+	Delete bool   `help:"Then delete them from the device, to make room there."`
+	tokenFlag
+}
+
+func (pullCommand) Help() string {
+	return `Examples:
+
+	seelatch pull raspberrypi.local:8080 photos --token-file token
+	seelatch pull localhost:8080 photos --delete`
+}
+
+func (c pullCommand) Run(ctx context.Context, out console) error {
+	device, err := c.open(c.Device)
+	if err != nil {
+		return err
+	}
+	photos, err := pull(ctx, out, device, c.Dir)
+	if err != nil || !c.Delete {
+		return err
+	}
+	for _, p := range photos {
+		if err := device.Delete(ctx, p); err != nil {
+			return err
+		}
+	}
+	_, err = fmt.Fprintf(out.stdout, "Deleted %s from the device.\n", counted(len(photos), "photo", "photos"))
+	return err
+}
+
+// pull fetches the photos that the folder has never had, and returns all that the device holds.
+func pull(ctx context.Context, out console, device *remote.Device, dir string) ([]wire.Photo, error) {
+	notes, err := ledger.Load(dir)
+	if err != nil {
+		return nil, err
+	}
+	photos, err := device.Photos(ctx)
+	if err != nil {
+		return nil, err
+	}
+	had := setOf(notes.Pulled)
+	fresh := slices.DeleteFunc(slices.Clone(photos), func(p wire.Photo) bool { return had[p.Name] })
+	bar, counts := newProgress(out.stderr), map[string]int{}
+	for i, p := range fresh {
+		bar.show("Fetching photos", i, len(fresh))
+		if err = fetchPhoto(ctx, device, p, dir); err != nil {
+			break
+		}
+		notes.Pulled = append(notes.Pulled, p.Name)
+		counts[p.Category]++
+	}
+	if bar.clear(); len(counts) > 0 {
+		err = errors.Join(err, notes.Save(dir))
+	}
+	if err != nil {
+		return nil, err
+	}
+	var each []string
+	for _, category := range slices.Sorted(maps.Keys(counts)) {
+		each = append(each, fmt.Sprintf("%s %d", category, counts[category]))
+	}
+	fmt.Fprintf(out.stdout, "Fetched %s into %s%s.\n", counted(len(fresh), "new photo", "new photos"), printable(dir), strings.TrimSuffix(": "+strings.Join(each, ", "), ": "))
+	return photos, nil
+}
+
+func fetchPhoto(ctx context.Context, device *remote.Device, p wire.Photo, dir string) error {
+	data, err := device.Photo(ctx, p)
+	if err != nil {
+		return err
+	}
+	return photo.Replace(filepath.Join(dir, p.Category, p.Name), data)
+}
+
+func setOf(names []string) map[string]bool {
+	set := map[string]bool{}
+	for _, name := range names {
+		set[name] = true
+	}
+	return set
+}

@@ -1,0 +1,97 @@
+package tools
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+
+	"seelatch/internal/broker"
+	"seelatch/internal/wire"
+	"seelatch/modelpack"
+)
+
+type pushCommand struct {
+	Device   string `arg:"" help:"The address of the device's page or, with --mqtt, the name of a group."`
+	Pack     string `arg:"" optional:"" help:"The pack to send. With --mqtt and no pack, the group is only listed."`
+	Rollback bool   `help:"Go back to the pack that the device ran before."`
+	tokenFlag
+	Fleet fleetFlags `embed:"" group:"To a group:"`
+}
+
+func (pushCommand) Help() string {
+	return `Examples:
+
+	seelatch push raspberrypi.local:8080 cat.pack --token-file token
+	seelatch push raspberrypi.local:8080 --rollback --token-file token
+	seelatch push --mqtt mqtt://broker.local --key fleet.key barn cat.pack
+	seelatch push --mqtt mqtt://broker.local barn      # who runs what`
+}
+
+func (c pushCommand) Validate() error {
+	f := c.Fleet
+	switch {
+	case c.Device == "": // kong says so
+		return nil
+	case f.MQTT == "" && f.Key+f.Username+f.PasswordFile+f.CAFile+f.CertFile+f.KeyFile != "":
+		return errors.New("--key and the broker's flags need --mqtt BROKER")
+	case f.MQTT == "" && c.Rollback == (c.Pack != ""):
+		return errors.New("give a device and a pack, or a device and --rollback")
+	case f.MQTT == "":
+		return nil
+	case c.Rollback:
+		return errors.New("to roll a group back, push the earlier pack")
+	case c.Pack != "" && f.Key == "":
+		return errors.New("a group's pack must be signed: give --key the file that 'seelatch keygen' wrote")
+	case c.Pack == "" && f.Key != "":
+		return errors.New("give a group and a pack")
+	}
+	if err := broker.CheckName(c.Device); err != nil {
+		return fmt.Errorf("%q cannot be a group: %w", c.Device, err)
+	}
+	if _, err := broker.ParseURL(f.MQTT); err != nil {
+		return err
+	}
+	return broker.CheckPrefix(f.Prefix)
+}
+
+func (c pushCommand) Run(ctx context.Context, out console) (err error) {
+	var pack []byte
+	if c.Pack != "" {
+		if pack, err = packBytes(c.Pack); err != nil {
+			return err
+		}
+	}
+	if c.Fleet.MQTT != "" {
+		return c.Fleet.rollOut(ctx, out, c.Device, pack)
+	}
+	device, err := c.open(c.Device)
+	if err != nil {
+		return err
+	}
+	var status wire.Status
+	if c.Rollback {
+		status, err = device.RollBack(ctx)
+	} else {
+		status, err = device.Push(ctx, pack)
+	}
+	if err == nil {
+		fmt.Fprintf(out.stdout, "%s now runs %s.\n", device, describePack(status.Pack))
+	}
+	return err
+}
+
+// packBytes checks a pack before it is sent anywhere.
+func packBytes(path string) ([]byte, error) {
+	if _, err := modelpack.Load(path); err != nil {
+		return nil, err
+	}
+	return os.ReadFile(path)
+}
+
+func describePack(pack *wire.Pack) string {
+	if pack == nil {
+		return "no pack"
+	}
+	return printable(fmt.Sprintf("%s (%s)", wire.Short(pack.ID), someOf(pack.Categories)))
+}
