@@ -93,7 +93,7 @@ func lightsUpThePart(t *testing.T, pack *modelpack.Pack, frame *image.YCbCr, par
 				off += v / float32(size.X*size.Y-area)
 			}
 		}
-		if !(on > off+0.05) {
+		if !(on > off+0.1) {
 			t.Errorf("the mean %s is %.2f on the part and %.2f off it", name, on, off)
 		}
 	}

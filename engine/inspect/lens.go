@@ -65,6 +65,8 @@ type piece struct {
 	votes  votes
 	// probability is P(χc | g, s), as in Fig. 16. relevance is 0 unless the piece has a say in the score (Eq. 26).
 	probability, relevance float32
+	// coarseness is how often the frame was halved for it. Each halving spreads its say over four times the area.
+	coarseness int
 }
 
 // votes are a composition's log odds for a category, were it in each cell of the soft grid.

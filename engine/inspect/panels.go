@@ -147,9 +147,9 @@ func spreadOut(pieces []piece, size image.Point, value func(*piece) float32) []f
 	sums, weights := make([]float32, size.X*size.Y), make([]float32, size.X*size.Y)
 	for i := range pieces {
 		patch, v := pieces[i].box.Scaled(1.5), value(&pieces[i])
-		area := patch.Rect(size)
+		area, say := patch.Rect(size), 1/float32(int(1)<<(2*pieces[i].coarseness))
 		for y := area.Min.Y; y < area.Max.Y; y++ {
-			down := bump(((float32(y)+0.5)/float32(size.Y) - patch.Top) / patch.Height())
+			down := say * bump(((float32(y)+0.5)/float32(size.Y)-patch.Top)/patch.Height())
 			for x := area.Min.X; x < area.Max.X; x++ {
 				weight := down * bump(((float32(x)+0.5)/float32(size.X)-patch.Left)/patch.Width())
 				sums[y*size.X+x] += weight * v

@@ -59,10 +59,11 @@ func (l *paperLens) examine(category int, _ geom.Box) view {
 	for j, c := range l.scene.Candidates {
 		kernels := l.scene.Row(j)
 		p := piece{
-			box:    l.square(shape.Place{X: float32(c.At.X), Y: float32(c.At.Y), Radius: min(c.Radius*2/3, widestPatch)}),
-			pixel:  c.At,
-			values: slices.Clone(kernels[:l.paper.Shape.Pairs.Dims()]),
-			votes:  votes{spacing: l.paper.Kernels.Spacing / 2},
+			box:        l.square(shape.Place{X: float32(c.At.X), Y: float32(c.At.Y), Radius: min(c.Radius*2/3, widestPatch)}),
+			coarseness: l.paper.Harris.Scales[j*len(l.paper.Harris.Scales)/len(l.scene.Candidates)],
+			pixel:      c.At,
+			values:     slices.Clone(kernels[:l.paper.Shape.Pairs.Dims()]),
+			votes:      votes{spacing: l.paper.Kernels.Spacing / 2},
 		}
 		for cell := range p.votes.cells {
 			p.votes.cells[cell] = bias + simd.Dot(weights[cell*landmarks:][:landmarks], kernels[:landmarks])

@@ -53,7 +53,8 @@ const (
 	sampleStream
 )
 
-var offsetFall = float32(1)
+// offsetFall is to the kernel between the offsets of pairs what fall is to that between compositions.
+const offsetFall = 1
 
 // specimen is the compositions of one scene, before they are standardised.
 type specimen struct {

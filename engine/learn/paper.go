@@ -13,10 +13,11 @@ import (
 // paperTrainer learns Ommer and Buhmann's own model: Algorithms 3 and 5, and the classifiers of Eq. 16.
 type paperTrainer struct {
 	bindingTrainer
-	settings  ablation.Settings
-	paper     *model.Paper
-	scenes    []shape.Scene     // of each example
-	analysers []*shape.Analyser // one for each worker, round its binder
+	settings   ablation.Settings
+	sceneRidge float32
+	paper      *model.Paper
+	scenes     []shape.Scene     // of each example
+	analysers  []*shape.Analyser // one for each worker, round its binder
 }
 
 // withoutBoxes keeps only the labels of any boxes: the method finds the objects for itself.
@@ -31,11 +32,8 @@ func withoutBoxes(photos []Photo) []Photo {
 func (t *trainer) learnPaper(ctx context.Context) error {
 	paper := &model.Paper{Several: slices.ContainsFunc(t.examples, func(e example) bool { return len(e.labels) != 1 })}
 	t.model.Paper = paper
-	p := &paperTrainer{bindingTrainer: bindingTrainer{trainer: t, budget: paperBudget, kernels: &paper.Kernels}, settings: ablation.From(ctx), paper: paper}
-	if p.separate = p.settings.Separate; p.separate {
-		// Single compositions are many more rows, so each has to be shorter.
-		p.budget.shapeLandmarks, p.budget.ridge = 128, separateRidge
-	}
+	p := &paperTrainer{bindingTrainer: bindingTrainer{trainer: t, kernels: &paper.Kernels}, settings: ablation.From(ctx), paper: paper}
+	p.chooseBudget()
 	locate := p.learnOneObject
 	if paper.Several {
 		locate = p.learnSeveralObjects
@@ -49,7 +47,18 @@ func (t *trainer) learnPaper(ctx context.Context) error {
 	return nil
 }
 
-var separateRidge = float32(3)
+func (p *paperTrainer) chooseBudget() {
+	p.budget = bindingBudget{landmarks: 512, relevanceLandmarks: 128, shapeLandmarks: 512, pairLandmarks: 512, fall: 0.5, spacing: 0.75, ridge: 0.1, pairRidge: 0.3}
+	p.sceneRidge = 0.1
+	if p.paper.Several {
+		// Cluttered scenes are mostly noise.
+		p.budget.ridge, p.budget.pairRidge, p.sceneRidge = 0.5, 1, 0.5
+	}
+	if p.separate = p.settings.Separate; p.separate {
+		// Single compositions are many more rows, so each has to be shorter.
+		p.budget.shapeLandmarks, p.budget.ridge = 128, 0.3
+	}
+}
 
 // viewOf returns a whole photo, with no category or place.
 func (p *paperTrainer) viewOf(photo int) view {
@@ -62,9 +71,6 @@ func (p *paperTrainer) analyse(worker int, v *view) *shape.Analyser {
 	a.Begin(v.scene, &p.shapes[v.fold])
 	return a
 }
-
-// The terms are log odds already, and say much the same.
-var paperPrior = prior{mean: model.Terms{model.Context: 0.3, model.Compositions: 0.6, model.Pairs: 0.2}}
 
 // check calibrates on what each photo says to the classifiers that never saw it.
 func (p *paperTrainer) check(ctx context.Context) error {
@@ -84,6 +90,8 @@ func (p *paperTrainer) check(ctx context.Context) error {
 	for c := range p.sources {
 		p.sources[c] = fromRelevance
 	}
-	p.fitConfidences(paperPrior, paperPrior)
+	// The terms are log odds already, and say much the same.
+	belief := prior{mean: model.Terms{model.Context: 0.3, model.Compositions: 0.6, model.Pairs: 0.2}}
+	p.fitConfidences(belief, belief)
 	return nil
 }

@@ -13,25 +13,21 @@ import (
 	"seelatch/internal/model"
 )
 
-var (
-	paperHarris = model.Harris{
-		Points: 800, Weakest: 10, Scales: []int{0, 1, 2}, Strengths: [3]float32{8, 24, 64},
-		EdgeFloor: 5, StrengthWeight: 0.4, ColourWeight: 0.25, Compositions: 40, Radius: 1.5 * harris.Patch,
-	}
+const (
 	paperWords = 200
 	// paperSharpness is the Gibbs temperature over the mean squared distance to the nearest word.
-	paperSharpness = float32(0.25)
-	paperBudget    = bindingBudget{landmarks: 512, relevanceLandmarks: 128, shapeLandmarks: 512, pairLandmarks: 256, fall: 1, spacing: 0.6, ridge: 0.15, pairRidge: 1}
-	sceneLandmarks = 512
-	sceneFall      = float32(1)
-	sceneRidge     = float32(0.3)
+	paperSharpness = 0.2
+	sceneLandmarks = 1024
+	sceneFall      = 0.5
 )
 
 // learnWords clusters parts from all categories and scales into the codebook.
 func (p *paperTrainer) learnWords(ctx context.Context) error {
 	params := &p.paper.Harris
-	*params = paperHarris
-	params.Grey = p.settings.Grey
+	*params = model.Harris{
+		Points: 800, Weakest: 10, Scales: []int{0, 1, 2}, Strengths: [3]float32{20, 48, 100},
+		EdgeFloor: 20, StrengthWeight: 0.3, ColourWeight: 0.15, Grey: p.settings.Grey, Compositions: 40, Radius: 1.5 * harris.Patch,
+	}
 	if p.settings.Scales != nil {
 		params.Scales = p.settings.Scales
 	}
@@ -97,6 +93,6 @@ func (p *paperTrainer) learnScenes(ctx context.Context) error {
 		return err
 	}
 	basis := nkda.NewBasis(nkda.NewKernel(p.paper.Scenes, dims).Apply(nil, points), count, count, p.workers)
-	p.keep(p.classify(basis, photos, rows, count, sceneRidge), func(s *model.Shape) *model.Bank { return &s.Context })
+	p.keep(p.classify(basis, photos, rows, count, p.sceneRidge), func(s *model.Shape) *model.Bank { return &s.Context })
 	return nil
 }

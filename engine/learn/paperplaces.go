@@ -10,7 +10,7 @@ import (
 )
 
 // absentViews is for how many categories that it does not show a photo is boxed: Algorithm 5's irrelevant images.
-var absentViews = 2
+const absentViews = 2
 
 // learnPresence chooses the views, and learns P(χc | g), which knows nothing of places (Algorithm 5, line 5).
 func (p *paperTrainer) learnPresence(ctx context.Context) error {

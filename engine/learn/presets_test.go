@@ -36,6 +36,13 @@ func beltPhotos(seed uint64, count int, kinds ...string) (photos []learn.Photo) 
 	return photos
 }
 
+func skipWhenShort(t *testing.T) {
+	t.Helper()
+	if testing.Short() {
+		t.Skip("the kernel classifiers take minutes to train under emulation")
+	}
+}
+
 type presetCase struct {
 	preset learn.Preset
 	kinds  []string
@@ -43,6 +50,7 @@ type presetCase struct {
 }
 
 func TestPresets(t *testing.T) {
+	skipWhenShort(t)
 	paperTerms := []string{"context", "compositions", "pairs"}
 	for name, c := range map[string]presetCase{
 		"paper, one object":      {learn.Paper, []string{scene.Gear, scene.Nut}, paperTerms},
@@ -150,6 +158,7 @@ func bytesOf(t *testing.T, pack *modelpack.Pack) []byte {
 }
 
 func TestPresetsLearnTheSameFromTwoPhotosOnAnyNumberOfCores(t *testing.T) {
+	skipWhenShort(t)
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
 	for _, c := range []struct {
 		preset learn.Preset
@@ -171,6 +180,7 @@ func TestPresetsLearnTheSameFromTwoPhotosOnAnyNumberOfCores(t *testing.T) {
 }
 
 func TestAblationsReachThePack(t *testing.T) {
+	skipWhenShort(t)
 	ctx := ablation.With(t.Context(), ablation.Settings{Words: 30, Scales: []int{1}, Grey: true, Separate: true})
 	pack, _, err := learn.Train(ctx, beltPhotos(5, 2, scene.Gear, scene.Nut), learn.Options{Preset: learn.Paper, Size: presetSize})
 	if err != nil {

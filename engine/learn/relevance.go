@@ -11,9 +11,9 @@ import (
 	"seelatch/internal/model"
 )
 
-var (
-	relevanceRidge = float32(2e-4)
-	scatterRows    = 8000
+const (
+	relevanceRidge = 2e-4
+	scatterRows    = 8000 // the sample that the features' covariance is taken from
 )
 
 // relevanceLesson is the two-class problem of each category against the scenes that do not show it.

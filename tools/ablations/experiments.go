@@ -17,17 +17,23 @@ type experiment struct {
 // part scores the same pack by some of its terms.
 type part struct {
 	name  string
-	terms []int
+	terms []int       // each at its mean fitted weight
+	fixed model.Terms // the weights of other terms
 	paper string
 }
+
+// relevant is how many compositions, and how many pairs, Eq. 16 sums over on three scales. The terms are their means.
+const relevant = 60
 
 var experiments = []experiment{
 	{set: "caltech101", name: "three scales (the preset)", paper: "60.7"},
 	{set: "caltech101", name: "one scale", settings: ablation.Settings{Scales: []int{0}}, paper: "58.8", parts: []part{
-		{"bag", []int{model.Context}, "35.3"},
-		{"no context", []int{model.Compositions, model.Pairs}, "54.2"},
+		{name: "bag", fixed: model.Terms{model.Context: 1}, paper: "35.3"},
+		{name: "no context", terms: []int{model.Compositions, model.Pairs}, paper: "54.2"},
 	}},
-	{set: "caltech101", name: "separate weights, as printed", settings: ablation.Settings{Separate: true}, paper: "60.7"},
+	{set: "caltech101", name: "separate classifiers", settings: ablation.Settings{Separate: true}, paper: "60.7", parts: []part{
+		{name: "plain sum", fixed: model.Terms{model.Context: 1.0 / relevant, model.Compositions: 1, model.Pairs: 1}, paper: "60.7"},
+	}},
 	{set: "caltech101", name: "300 words", settings: ablation.Settings{Words: 300}, paper: "61.3"},
 	{set: "caltech101", name: "half scale, colour", settings: ablation.Settings{Scales: []int{1}}, paper: "56.3"},
 	{set: "caltech101", name: "half scale, grey", settings: ablation.Settings{Scales: []int{1}, Grey: true}, paper: "about 2 less"},

@@ -90,7 +90,7 @@ func (e experiment) run(ctx context.Context, train, test []learn.Photo) error {
 		}
 	}
 	for _, part := range e.parts {
-		if report, err = score(keeping(pack, part.terms), test); err != nil {
+		if report, err = score(part.of(pack), test); err != nil {
 			return err
 		}
 		e.print(e.name+", "+part.name, "top-1", report.Top1, part.paper)
@@ -114,17 +114,14 @@ func first(photos []learn.Photo, few int) []learn.Photo {
 	})
 }
 
-// keeping returns a pack whose scores rest on some terms alone, each at its mean weight over the categories.
-func keeping(pack *modelpack.Pack, terms []int) *modelpack.Pack {
+// of returns a pack whose scores rest on the part's terms alone, with the same weights for all categories.
+func (p part) of(pack *modelpack.Pack) *modelpack.Pack {
 	m := *model.Sealed(*pack).Open()
-	var shared model.Calibration
-	for _, term := range terms {
+	shared := model.Calibration{Weights: p.fixed}
+	for _, term := range p.terms {
 		for c := range m.Categories {
 			shared.Weights[term] += m.Categories[c].InFrame.Weights[term] / float32(len(m.Categories))
 		}
-	}
-	if len(terms) == 1 {
-		shared.Weights[terms[0]] = 1 // calibration may have found no use for it beside the others
 	}
 	m.Categories = slices.Clone(m.Categories)
 	for c := range m.Categories {
