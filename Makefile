@@ -18,7 +18,7 @@ RUN = $(PURE_GO) $(GO) run
 DATA ?= ../shared/data
 FUZZTIME ?= 30s
 
-.PHONY: build demo test test-browser lint fuzz accuracy ablations cross cross-desktop clean help
+.PHONY: build demo test lint fuzz accuracy ablations cross cross-desktop clean help
 
 build: ## bin/seelatch and bin/seelatchd, for this machine
 	$(BUILD) -o bin/ ./cmd/...
@@ -28,9 +28,6 @@ demo: build ## draw a scene, learn it, and switch a pretend pin; writes ./demo
 
 test: ## all tests; they need no camera and no data
 	$(PURE_GO) $(GO) test ./...
-
-test-browser: ## the pages, in a real browser; needs Chromium
-	$(PURE_GO) $(GO) test -tags nodynamic,browser -run Browser ./tools/internal/report
 
 lint: ## golangci-lint and go vet, on tests too
 	$(PURE_GO) $(GOLANGCI_LINT) run ./...

@@ -1,4 +1,4 @@
-//go:build browser
+//go:build integration
 
 package report
 
@@ -40,7 +40,7 @@ const look = `(async () => {
 	};
 })()`
 
-func TestThePageInABrowser(t *testing.T) {
+func TestBrowserShowsThePage(t *testing.T) {
 	run, err := beltRun()
 	path := filepath.Join(t.TempDir(), "report.html")
 	if err := os.WriteFile(path, []byte(pageOf(t, run, err)), 0o600); err != nil {
