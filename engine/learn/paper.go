@@ -80,7 +80,8 @@ func (p *paperTrainer) check(ctx context.Context) error {
 		p.evidence[i] = pipeline.Evidence{Frame: slices.Clone(seen.Frame), Candidates: slices.Clone(seen.Candidates)}
 		for _, v := range p.views {
 			if e := &p.examples[i]; v.scene == &p.scenes[i] && e.shows(v.category) {
-				e.marks = append(e.marks, mark{category: v.category, box: v.scene.Box(v.place), found: true})
+				// Doubt would have training ask for boxes, which this method ignores.
+				e.marks = append(e.marks, mark{category: v.category, box: v.scene.Box(v.place), found: true, certainty: 1})
 			}
 		}
 	})

@@ -55,7 +55,7 @@ func (f findings) advice() (advice []string) {
 			advice = append(advice, fmt.Sprintf(format, values...))
 		}
 	}
-	say(f.restsOnSurroundings(), "With its box painted over, it is still found elsewhere in %d of %d photos. Unless they show more than one, "+
+	say(f.restsOnSurroundings(), "With its box painted over, it is still found elsewhere in %d of %d photos. Unless more of it lies outside the box, "+
 		"the evidence is the surroundings, not the thing: add background photos of the same places without it.", f.covered.found, f.covered.tried)
 	say(f.Missed(), "It is missed in %d of its %d photos. Teach it with more photos like its worst misses, or move the camera closer.", f.Photos-f.Found, f.Photos)
 	say(f.takenFor.photos > 1 && f.takenFor.photos*10 > f.Photos, "It is taken for “%s” in %s. Add photos of both that show how they differ.",

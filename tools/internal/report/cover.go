@@ -16,6 +16,9 @@ type coverTrial struct{ tried, found int }
 
 // cover asks whether a category's evidence is the thing or its surroundings.
 func (s subject) cover(ctx context.Context, shown []int) (trial coverTrial, err error) {
+	if s.roughBoxes {
+		return coverTrial{}, nil
+	}
 	detector := engine.New(s.pack, engine.Options{NoReuse: true})
 	found := slices.DeleteFunc(slices.Clone(shown), func(i int) bool { return s.confidence(i) < s.threshold })
 	for _, i := range evenly(found, mostCovered) {
@@ -33,6 +36,9 @@ func (s subject) cover(ctx context.Context, shown []int) (trial coverTrial, err 
 				boxes = append(boxes, b.Rect)
 			}
 		}
+		for n, box := range boxes {
+			boxes[n] = box.Inset(-max(box.Dx(), box.Dy()) / 10)
+		}
 		trial.tried++
 		if slices.ContainsFunc(detector.Detect(covered(frame, boxes)).Detections, func(d engine.Detection) bool {
 			// The paint itself may pass for a plain thing.
@@ -44,12 +50,12 @@ func (s subject) cover(ctx context.Context, shown []int) (trial coverTrial, err 
 	return trial, nil
 }
 
-// covered returns a copy of a frame in which each box, and a margin round it, has the colour of its own corner.
+// covered returns a copy of a frame in which each box has the colour of its own corner.
 func covered(frame *image.YCbCr, boxes []image.Rectangle) *image.YCbCr {
 	out := *frame
 	out.Y, out.Cb, out.Cr = slices.Clone(frame.Y), slices.Clone(frame.Cb), slices.Clone(frame.Cr)
 	for _, box := range boxes {
-		box = box.Inset(-max(box.Dx(), box.Dy()) / 10).Add(frame.Rect.Min).Intersect(frame.Rect)
+		box = box.Add(frame.Rect.Min).Intersect(frame.Rect)
 		paint := frame.YCbCrAt(box.Min.X, box.Min.Y)
 		for y := box.Min.Y; y < box.Max.Y; y++ {
 			for x := box.Min.X; x < box.Max.X; x++ {

@@ -29,12 +29,15 @@ type Run struct {
 	results  []engine.Result
 	boxes    [][]learn.Box // of each photo: those that were taught, or else its labelled ones
 	training bool
-	warnings []string
+	// roughBoxes are those of the paper preset, which often cover only a part of the thing, and cannot be taught.
+	roughBoxes bool
+	warnings   []string
 }
 
 // OfTesting is a run on photos that the pack was not taught with.
 func OfTesting(packPath string, pack *modelpack.Pack, set dataset.Set, results []engine.Result) Run {
 	r := Run{name: filepath.Base(packPath), pack: pack, photos: set.Photos, results: results, warnings: slices.Clone(set.Warnings)}
+	r.roughBoxes = pack.Info().Sampling == "harris"
 	for _, skipped := range set.Skipped {
 		r.warnings = append(r.warnings, "Skipped "+skipped.Error())
 	}
@@ -68,6 +71,7 @@ var pageSource string
 type page struct {
 	Name       string
 	Training   bool
+	RoughBoxes bool
 	Warnings   []string
 	Figures    eval.Report
 	Categories []section
@@ -82,7 +86,7 @@ func (r Run) Write(ctx context.Context, w io.Writer, progress func(done, total i
 	info := r.pack.Info()
 	confusion := eval.NewConfusion(info.Categories, r.photos, r.results)
 	p := page{
-		Name: r.name, Training: r.training, Warnings: r.warnings, Figures: eval.Score(info.Categories, r.photos, r.results),
+		Name: r.name, Training: r.training, RoughBoxes: r.roughBoxes, Warnings: r.warnings, Figures: eval.Score(info.Categories, r.photos, r.results),
 		Categories: make([]section, len(info.Categories)), Confusion: newConfusionChart(info.Categories, confusion),
 	}
 	thumbnails := newThumbnails(r.photos)
