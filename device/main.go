@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/signal"
 	"runtime"
+	"runtime/debug"
 	"strings"
 	"syscall"
 	"time"
@@ -26,6 +27,9 @@ const (
 	exitFailed = 1
 	exitUsage  = 2
 )
+
+// gcPercent is half of Go's default. The garbage is decoded pictures, which hold no pointers and are cheap to collect.
+const gcPercent = 50
 
 const description = `Watch a camera with a Seelatch pack, and switch GPIO lines.
 
@@ -50,8 +54,14 @@ type commands struct {
 }
 
 // Main runs seelatchd with its arguments, and returns the exit status: 0 done, 1 failed, 2 wrong usage or config.
-// It takes over the process's signals. When it returns, every output is at its safe level.
-func Main(version string, args []string) int { return realHost().main(version, args) }
+// It takes over the process's signals and the pace of its garbage collector. When it returns, every output is at its
+// safe level.
+func Main(version string, args []string) int {
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(gcPercent)
+	}
+	return realHost().main(version, args)
+}
 
 func realHost() host {
 	signals := make(chan os.Signal, 16)

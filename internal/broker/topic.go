@@ -22,15 +22,17 @@ const rollouts = "_rollout"
 // RolloutTopic is where a group's pack is retained.
 func RolloutTopic(prefix, group string) string { return prefix + "/" + rollouts + "/" + group }
 
+const longest = 64
+
 var (
 	// plainName is within what Home Assistant allows in a discovery topic.
-	plainName   = regexp.MustCompile(`^[a-zA-Z0-9][a-zA-Z0-9_-]{0,63}$`)
-	plainPrefix = regexp.MustCompile(`^[a-zA-Z0-9_-]{1,64}(/[a-zA-Z0-9_-]{1,64}){0,7}$`)
+	plainName   = regexp.MustCompile(`^[a-zA-Z0-9][a-zA-Z0-9_-]*$`)
+	plainPrefix = regexp.MustCompile(`^[a-zA-Z0-9_-]+(/[a-zA-Z0-9_-]+)*$`)
 )
 
 // CheckName says why a text cannot name a device or a group.
 func CheckName(name string) error {
-	if !plainName.MatchString(name) {
+	if len(name) > longest || !plainName.MatchString(name) {
 		return errors.New("a name has up to 64 of a-z, A-Z, 0-9, - and _, and starts with a letter or a digit")
 	}
 	return nil
@@ -38,8 +40,8 @@ func CheckName(name string) error {
 
 // CheckPrefix says why a text cannot start a topic.
 func CheckPrefix(prefix string) error {
-	if !plainPrefix.MatchString(prefix) {
-		return errors.New("a prefix has a-z, A-Z, 0-9, - and _, with single slashes between its levels")
+	if len(prefix) > longest || !plainPrefix.MatchString(prefix) {
+		return errors.New("a prefix has up to 64 of a-z, A-Z, 0-9, - and _, with single slashes between its levels")
 	}
 	return nil
 }

@@ -4,7 +4,7 @@ NFPM ?= $(GO) run github.com/goreleaser/nfpm/v2/cmd/nfpm@v2.48.0
 
 package: cross cross-desktop ## .deb files of the daemon and archives of the desktop tool, in dist/
 	GOOS=linux GOARCH=amd64 $(BUILD) -o bin/linux-amd64/ ./cmd/seelatchd
-	tools/packaging/build '$(VERSION)' $(NFPM)
+	$(PURE_GO) tools/packaging/build '$(VERSION)' $(NFPM)
 
 build-opencv: ## bin/seelatch and bin/seelatchd with video files and RTSP; needs OpenCV 4
 	$(GO) build -trimpath -tags nodynamic,opencv -ldflags '-X main.version=$(VERSION)' -o bin/ ./cmd/...

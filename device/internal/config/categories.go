@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 	"time"
 
 	"golang.org/x/text/unicode/norm"
@@ -72,7 +71,7 @@ func (c *Config) WaitsForPack() bool {
 func (c *Config) Bind(pack modelpack.Info) error {
 	var faults Error
 	for _, m := range c.mentions {
-		typed := norm.NFC.String(strings.TrimSpace(*m.name))
+		typed := tidyName(*m.name)
 		if i := slices.IndexFunc(pack.Categories, func(name string) bool { return norm.NFC.String(name) == typed }); i >= 0 {
 			*m.name = pack.Categories[i]
 			continue

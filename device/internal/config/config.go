@@ -156,7 +156,10 @@ func (f *file) override(flags Flags) {
 }
 
 func (r *reader) camera(t cameraTable) Camera {
-	c := Camera{Source: t.Source.text}
+	c := Camera{Source: strings.TrimSpace(t.Source.text)}
+	if module, _, _ := strings.Cut(c.Source, ":"); strings.EqualFold(module, "rpicam") {
+		c.Source = strings.ToLower(c.Source)
+	}
 	if path := r.at("camera.source", t.Source).path(); capture.IsRecording(path) {
 		c.Source = path
 	}

@@ -109,6 +109,16 @@ func TestEachMistakeGetsItsLineAndItsMend(t *testing.T) {
 		strings.Repeat("[[rule]]\n", maxRules+1):                                `:257: there are 257 [[rule]] tables, and the limit is 256`,
 		strings.Repeat("[[zone]]\n", maxPlaces+1):                               `:65: there are 65 [[zone]] tables, and the limit is 64`,
 		zone + "points = [" + strings.Repeat("[0, 0], ", maxPoints+1) + "]":     `:3: there are 257 points, and the limit is 256`,
+		strings.Replace(clean, "true", "true\nActive_Low = false", 1):           `:5: active_low is on line 4 too`,
+		`pack = "C:\temp\new.pack"`:                                             `:1: a backslash in double quotes`,
+		`pack = "C:\Users\cat.pack"`:                                            `:1: a backslash in double quotes`,
+		`state_dir = "~/state"`:                                                 `:1: ~ is not expanded`,
+		"pack =\u00a0'a'":                                                       `:1: the line has a no-break`,
+		"pack = “a”":                                                            `:1: the line has curly quotes`,
+		strings.ReplaceAll(clean, "\n", "\r"):                                   `:1: the lines end in a carriage return alone`,
+		clean + "confidence = 0,75":                                             `:12: write a decimal point`,
+		clean + "repeat = True":                                                 `:12: write true or false`,
+		clean + "zone = 'a'\n[[zone]]\npoints = [[0, 0], [1, 0], [1, 1]]":       `:13: name is missing`,
 		clean + "webhook = 'example.org/hook'":                                  `:12: webhook must be a whole address`,
 		"[web]\nlisten = ':8080'":                                               `:2: any address but 127.0.0.1 needs a token`,
 		"[web]\nlisten = 'localhost.example:80'":                                `:2: any address but 127.0.0.1 needs a token`,
@@ -124,6 +134,13 @@ func TestEachMistakeGetsItsLineAndItsMend(t *testing.T) {
 		if _, err := load(t, text, Flags{}); err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "\n") {
 			t.Errorf("got %v\nwant one line with %s", err, want)
 		}
+	}
+}
+
+func TestNamesAreTidied(t *testing.T) {
+	c, err := load(t, clean+"zone = 'pré'\n[[zone]]\nname = 'pre\u0301 '\npoints = [[0, 0], [1, 0], [1, 1]]\n[camera]\nsource = 'RPiCam:1 '", Flags{})
+	if err != nil || c.Tracking.Zones[0].Name != c.Rules[0].Zone || c.Camera.Source != "rpicam:1" {
+		t.Errorf("got %+v, %v", c, err)
 	}
 }
 

@@ -2,6 +2,10 @@ package config
 
 import (
 	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
 
 	"seelatch/device/internal/track"
 )
@@ -51,11 +55,18 @@ func (c *Config) lineNames() (names []string) {
 	return names
 }
 
+// tidyName gives the same text however a name was spaced or its accents were stored.
+func tidyName(text string) string { return norm.NFC.String(strings.TrimSpace(text)) }
+
 func newName(s setting, taken []string) string {
-	if slices.Contains(taken, s.text) {
-		s.failf("the name %q is taken: choose another", s.text)
+	const longest = 100
+	name := tidyName(s.text)
+	if slices.Contains(taken, name) {
+		s.failf("the name %q is taken: choose another", name)
+	} else if utf8.RuneCountInString(name) > longest {
+		s.failf("the limit for a name is %d characters", longest)
 	}
-	return s.text
+	return name
 }
 
 func polygon(s setting, pairs [][]float64) track.Polygon {

@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 	"time"
+	"unicode"
 
 	"seelatch/device/internal/pin"
 )
@@ -17,6 +18,7 @@ import (
 type reader struct {
 	path   string
 	lines  map[string]int
+	twins  Error // keys that differ only in case
 	faults Error
 }
 
@@ -136,10 +138,19 @@ func (s setting) into(target encoding.TextUnmarshaler) {
 
 // path reads a path in the file as relative to the file.
 func (s setting) path() string {
-	if s.text == "" || s.flag != "" || filepath.IsAbs(s.text) {
+	if s.flag != "" {
 		return s.text
 	}
-	return filepath.Join(filepath.Dir(s.r.path), s.text)
+	text := strings.Trim(s.text, " ")
+	switch {
+	case strings.ContainsFunc(text, unicode.IsControl):
+		s.failf("%s", backslashAdvice)
+	case strings.HasPrefix(text, "~/"):
+		s.failf("~ is not expanded here, since the service runs as another user: write the whole path")
+	case text == "" || filepath.IsAbs(text):
+		return text
+	}
+	return filepath.Join(filepath.Dir(s.r.path), text)
 }
 
 func (s setting) pin() string {

@@ -140,11 +140,13 @@ func webhook(s setting) string {
 	return text
 }
 
+// oneOf adds no fault if one of the names is missing, which has been reported.
 func oneOf(s setting, names []string) string {
-	if s.set && !slices.Contains(names, s.text) {
-		s.failf("there is no %s %q: %s", s.name(), s.text, suggest(s.text, names))
+	name := tidyName(s.text)
+	if s.set && !slices.Contains(names, name) && !slices.Contains(names, "") {
+		s.failf("there is no %s %q: %s", s.name(), name, suggest(name, names))
 	}
-	return s.text
+	return name
 }
 
 var spanOfDay = regexp.MustCompile(`^\s*(\d\d?):([0-5]\d)\s*[-–]\s*(\d\d?):([0-5]\d)\s*$`)
