@@ -59,7 +59,11 @@ func (p *process) choosePack(cfg *config.Config) (*model, error) {
 	if state.Current != "" {
 		loaded, err := p.loadPushed(cfg, state.Current)
 		if err == nil {
-			return loaded, cfg.Bind(loaded.info)
+			if err = cfg.Bind(loaded.info); err != nil {
+				err = fmt.Errorf("%w\nthat is the pushed pack %s, which runs in place of the config's: push one that suits the config, or delete packs.json in %s",
+					err, wire.Short(loaded.id), cfg.RemoteDir)
+			}
+			return loaded, err
 		}
 		p.log.Warn("passing over the pushed pack", "error", err)
 	}
