@@ -18,7 +18,7 @@ RUN = $(PURE_GO) $(GO) run
 DATA ?= ../shared/data
 FUZZTIME ?= 30s
 
-.PHONY: build demo test lint fuzz accuracy ablations cross cross-desktop clean help
+.PHONY: build demo test lint fuzz accuracy bench guard ablations cross cross-desktop clean help
 
 build: ## bin/seelatch and bin/seelatchd, for this machine
 	$(BUILD) -o bin/ ./cmd/...
@@ -36,8 +36,16 @@ lint: ## golangci-lint and go vet, on tests too
 fuzz: ## every fuzz test, for FUZZTIME each
 	$(PURE_GO) GO=$(GO) sh tools/fuzz $(FUZZTIME)
 
-accuracy: build cross ## figures on the data sets in DATA, beside their targets; QUICK=1 and ONLY=text choose rows
-	@$(RUN) ./tools/accuracy "$(DATA)" $(if $(QUICK),--quick) $(if $(ONLY),--only "$(ONLY)")
+MEASURE = $(if $(QUICK),--quick) $(if $(ONLY),--only "$(ONLY)") $(if $(PRESET),--preset $(PRESET)) $(if $(KEEP),--keep "$(KEEP)")
+
+accuracy: build cross ## accuracy on the data sets in DATA, beside its targets; QUICK=1 and ONLY=text choose rows
+	@$(RUN) ./tools/measure accuracy "$(DATA)" $(MEASURE)
+
+bench: build cross ## speed and memory, likewise, beside a neural detector
+	@$(RUN) ./tools/measure speed "$(DATA)" $(MEASURE)
+
+guard: cross ## fail if a frame takes 5% more ARM instructions than it did
+	@$(RUN) ./tools/measure guard
 
 ablations: ## the paper's experiments on the data sets in DATA, beside its figures; ONLY=text chooses some
 	@$(RUN) ./tools/ablations "$(DATA)" $(if $(ONLY),--only "$(ONLY)")

@@ -43,8 +43,7 @@ func scores(folder string, floors ...floor) check {
 			if value == nil {
 				return nil, fmt.Errorf("the labels in %s give no %s", folder, f.name)
 			}
-			const rounding = 1e-9
-			figures = append(figures, figure{f.name + " on " + folder, fmt.Sprint("at least ", f.least), fmt.Sprintf("%.2f", *value), *value+rounding >= f.least})
+			figures = append(figures, atLeast(f.name+" on "+folder, *value, f.least, ""))
 		}
 		return figures, nil
 	}

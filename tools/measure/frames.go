@@ -1,0 +1,139 @@
+package main
+
+import (
+	"fmt"
+	"image"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+
+	"golang.org/x/image/draw"
+
+	"seelatch/internal/scene"
+	"seelatch/tools/internal/photo"
+)
+
+// footage gives a folder of frames.
+type footage func(b *bench) (string, error)
+
+func asItIs(folder string) footage {
+	return func(b *bench) (string, error) { return filepath.Join(b.data, folder), nil }
+}
+
+// rewritten writes the frames that change makes of a folder's photos into a new folder. pick chooses among their names.
+func rewritten(folder string, pick func([]string) []string, change func(n int, frame *image.YCbCr) image.Image) footage {
+	return func(b *bench) (string, error) {
+		tree, err := photo.Walk(filepath.Join(b.data, folder))
+		if err != nil {
+			return "", err
+		}
+		if len(tree.Photos) == 0 {
+			return "", fmt.Errorf("%s holds no photos", folder)
+		}
+		frames, err := os.MkdirTemp(b.scratch, "frames")
+		if err != nil {
+			return "", err
+		}
+		for n, name := range pick(tree.Photos) {
+			frame, err := photo.Read(filepath.Join(b.data, folder, name))
+			if err == nil {
+				err = photo.WriteJPEG(filepath.Join(frames, fmt.Sprint(n, ".jpg")), change(n, frame))
+			}
+			if err != nil {
+				return "", err
+			}
+		}
+		return frames, nil
+	}
+}
+
+const sampleFrames = 8
+
+// cameraSized is a few of a folder's photos, stretched to 640×480.
+func cameraSized(folder string) footage {
+	return rewritten(folder, func(names []string) (few []string) {
+		for i := range sampleFrames {
+			few = append(few, names[i*len(names)/sampleFrames])
+		}
+		return few
+	}, func(_ int, picture *image.YCbCr) image.Image {
+		frame := image.NewRGBA(image.Rect(0, 0, 640, 480))
+		draw.BiLinear.Scale(frame, frame.Rect, picture, picture.Rect, draw.Src, nil)
+		return frame
+	})
+}
+
+// stretch is the frames of a folder from first to last, unchanged.
+func stretch(folder string, first, last int) footage {
+	return func(b *bench) (string, error) {
+		source, err := filepath.Abs(filepath.Join(b.data, folder))
+		if err != nil {
+			return "", err
+		}
+		tree, err := photo.Walk(source)
+		if err != nil || len(tree.Photos) <= last {
+			return "", fmt.Errorf("%s has no frame %d: %w", folder, last, err)
+		}
+		frames, err := os.MkdirTemp(b.scratch, "frames")
+		for n := first; n <= last && err == nil; n++ {
+			err = os.Symlink(filepath.Join(source, tree.Photos[n]), filepath.Join(frames, fmt.Sprint(n, ".jpg")))
+		}
+		return frames, err
+	}
+}
+
+// drawn is frames of the demo's conveyor as a gear comes in.
+func drawn(b *bench) (string, error) {
+	const first = 24
+	frames, err := os.MkdirTemp(b.scratch, "frames")
+	n := 0
+	for frame := range scene.New(640, 480, 2).Sequence(scene.Gear) {
+		if err != nil || n == first+sampleFrames {
+			break
+		}
+		if n++; n > first {
+			err = photo.WriteJPEG(filepath.Join(frames, fmt.Sprint(n, ".jpg")), frame)
+		}
+	}
+	return frames, err
+}
+
+// disturbed is a folder's frames, each changed in place.
+func disturbed(folder string, disturb func(frame *image.YCbCr, r *rand.Rand)) footage {
+	return rewritten(folder, func(names []string) []string { return names }, func(n int, frame *image.YCbCr) image.Image {
+		disturb(frame, rand.New(rand.NewPCG(1, uint64(n))))
+		return frame
+	})
+}
+
+func level(v float64) byte { return byte(min(max(v+0.5, 0), 255)) }
+
+func brightness(gain float64) func(*image.YCbCr, *rand.Rand) {
+	return func(frame *image.YCbCr, _ *rand.Rand) {
+		for i, v := range frame.Y {
+			frame.Y[i] = level(gain * float64(v))
+		}
+		for i := range frame.Cb {
+			frame.Cb[i], frame.Cr[i] = level(128+gain*(float64(frame.Cb[i])-128)), level(128+gain*(float64(frame.Cr[i])-128))
+		}
+	}
+}
+
+// noise has a standard deviation of 8 grey levels.
+func noise(frame *image.YCbCr, r *rand.Rand) {
+	for i, v := range frame.Y {
+		frame.Y[i] = level(float64(v) + 8*r.NormFloat64())
+	}
+}
+
+// shift moves the picture 20 pixels right and down, and repeats its edge.
+func shift(frame *image.YCbCr, _ *rand.Rand) {
+	const by = 20
+	for y := frame.Rect.Dy() - 1; y >= 0; y-- {
+		for x := frame.Rect.Dx() - 1; x >= 0; x-- {
+			fromX, fromY := max(x-by, 0), max(y-by, 0)
+			to, from := frame.COffset(x, y), frame.COffset(fromX, fromY)
+			frame.Y[frame.YOffset(x, y)], frame.Cb[to], frame.Cr[to] = frame.Y[frame.YOffset(fromX, fromY)], frame.Cb[from], frame.Cr[from]
+		}
+	}
+}
