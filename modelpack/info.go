@@ -15,6 +15,9 @@ type Info struct {
 func (p *Pack) Info() Info {
 	m := p.model()
 	info := Info{Format: format, Size: m.Size, Words: len(m.Codebook.Words), Sampling: "grid", Terms: []string{"context", "vote", "bags"}}
+	if m.Hierarchy != nil {
+		info.Terms = append(info.Terms, "hierarchy")
+	}
 	if m.Verifier != nil {
 		info.Terms = append(info.Terms, "compositions", "pairs")
 	}

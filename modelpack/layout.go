@@ -10,8 +10,8 @@ func layout(c *codec, m *model.Model) {
 		c.floats(&s.Promising, &s.Alike, &s.Overlap, &s.Inside, &s.Softness)
 	})
 	c.section("WORD", func(c *codec) {
-		c.ints(&m.Codebook.Colourful.Words)
-		c.floats(&m.Codebook.Temperature, &m.Codebook.Colourful.Boost, &m.Codebook.Colourful.Temperature)
+		c.ints(&m.Codebook.Second.Words)
+		c.floats(&m.Codebook.Temperature, &m.Codebook.Second.Colour, &m.Codebook.Second.Temperature)
 		for i := range counted(c, &m.Codebook.Words, 2*model.DescriptorSize) {
 			c.halves(m.Codebook.Words[i][:])
 		}
@@ -39,6 +39,7 @@ func layout(c *codec, m *model.Model) {
 			categoryLayout(c, &m.Categories[i])
 		}
 	})
+	hierarchyLayout(c, m)
 	verifierLayout(c, m)
 }
 

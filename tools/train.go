@@ -21,6 +21,7 @@ type trainCommand struct {
 	Preset      string `enum:"default,accurate,paper" default:"default" help:"The method: ${enum}."`
 	IgnoreBoxes bool   `help:"Take only the labels from label files, and find the objects without their boxes."`
 	Size        int    `placeholder:"PX" help:"The long side that photos and frames are scaled to. Larger finds smaller things, more slowly. Chosen from the photos if left out."`
+	Hierarchy   bool   `help:"Also learn a hierarchy of parts. It can help with rigid things seen from one side, and is slower."`
 	Seed        uint64 `placeholder:"N" help:"Vary the random draws. The same photos and seed give the same pack."`
 	reportFlag
 }
@@ -57,7 +58,9 @@ func (c trainCommand) Run(ctx context.Context, out console) error {
 		return err
 	}
 	bar := newProgress(out.stderr)
-	pack, summary, err := learn.Train(ctx, set.Photos, learn.Options{Preset: learn.Preset(c.Preset), Size: c.Size, Seed: c.Seed, Progress: bar.show})
+	pack, summary, err := learn.Train(ctx, set.Photos, learn.Options{
+		Preset: learn.Preset(c.Preset), Size: c.Size, Seed: c.Seed, Hierarchy: c.Hierarchy, Progress: bar.show,
+	})
 	bar.clear()
 	if err != nil {
 		return err

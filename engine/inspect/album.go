@@ -11,8 +11,8 @@ import (
 	"sync"
 
 	"seelatch/engine/internal/codebook"
-	"seelatch/engine/internal/compose"
 	"seelatch/engine/internal/crew"
+	"seelatch/engine/internal/geom"
 	"seelatch/engine/internal/hierarchy"
 	"seelatch/engine/internal/induce"
 	"seelatch/engine/internal/lexicon"
@@ -45,8 +45,7 @@ type album struct {
 
 	model      *model.Model
 	extractors []*pipeline.Extractor
-	// scenery has the mean fields of the photos of a shape: what a fixed camera always sees.
-	scenery map[image.Point][]compose.Field
+	scenery    induce.Scenery
 }
 
 // photoPrint is a photo, no larger than discovery needs it.
@@ -123,14 +122,19 @@ func (a *album) open(ctx context.Context) error {
 	if err := a.learnWords(ctx); err != nil {
 		return err
 	}
-	return a.learnScenery(ctx)
+	pictures := make([]*image.YCbCr, len(a.searched))
+	for i, photo := range a.searched {
+		pictures[i] = a.prints[photo].small
+	}
+	a.scenery = induce.NewScenery(pictures, a.extractors[0])
+	return nil
 }
 
 func (a *album) learnWords(ctx context.Context) error {
 	drawn := make([][]float32, len(a.searched))
 	err := a.each(ctx, "Learning patches", len(drawn), func(_, i int) {
 		count, r := simd.Pad(discoverySamples/len(drawn)), rand.New(rand.NewPCG(1, uint64(i)))
-		drawn[i] = lexicon.Draw(a.model, a.prints[a.searched[i]].small, count, discoveryFlatShare, r)
+		drawn[i] = lexicon.Draw(a.model, a.prints[a.searched[i]].small, geom.Whole, count, discoveryFlatShare, r)
 	})
 	if err != nil {
 		return err
@@ -143,41 +147,11 @@ func (a *album) learnWords(ctx context.Context) error {
 	return nil
 }
 
-// learnScenery averages the photos of each shape that a fixed camera may have taken. Unrelated photos average to next to nothing.
-func (a *album) learnScenery(ctx context.Context) error {
-	const leastPhotos = 6
-	counts := map[image.Point]int{}
-	for _, photo := range a.searched {
-		counts[a.prints[photo].small.Rect.Size()]++
-	}
-	a.scenery = map[image.Point][]compose.Field{}
-	for _, photo := range a.searched {
-		picture, e := a.prints[photo].small, a.extractors[0]
-		shape := picture.Rect.Size()
-		if counts[shape] < max(leastPhotos, len(a.searched)/4) || ctx.Err() != nil {
-			continue
-		}
-		e.Extract(picture)
-		if a.scenery[shape] == nil {
-			a.scenery[shape] = make([]compose.Field, len(e.Fields))
-		}
-		for l, field := range e.Fields {
-			mean := &a.scenery[shape][l]
-			mean.Reshape(field.Grid, field.Dims)
-			simd.AddScaled(mean.Values, field.Values, 1/float32(counts[shape]))
-		}
-	}
-	return ctx.Err()
-}
-
-func (a *album) sheets(worker int, picture *image.YCbCr) []hierarchy.Sheet {
-	a.extractors[worker].Extract(picture)
-	return induce.Sheets(a.extractors[worker].Fields, a.scenery[picture.Rect.Size()])
-}
-
 func (a *album) search(ctx context.Context) (*induce.Result, error) {
 	sheets := make([][]hierarchy.Sheet, len(a.searched))
-	err := a.each(ctx, "Searching", len(sheets), func(worker, i int) { sheets[i] = a.sheets(worker, a.prints[a.searched[i]].small) })
+	err := a.each(ctx, "Searching", len(sheets), func(worker, i int) {
+		sheets[i] = a.scenery.Sheets(a.prints[a.searched[i]].small, a.extractors[worker])
+	})
 	if err != nil {
 		return nil, err
 	}

@@ -6,8 +6,6 @@ import (
 	"fmt"
 	"image"
 	"slices"
-	"strconv"
-	"strings"
 
 	"seelatch/engine/internal/geom"
 	"seelatch/engine/internal/hierarchy"
@@ -138,7 +136,7 @@ func (a *album) locate(ctx context.Context, pairs []model.Pair, parts []Part) er
 			return
 		}
 		parse := hierarchy.NewParse(discoveryWords, len(pairs))
-		for _, sheet := range a.sheets(worker, p.small) {
+		for _, sheet := range a.scenery.Sheets(p.small, a.extractors[worker]) {
 			parse.Run(&sheet, pairs)
 			for part := range pairs {
 				for _, instance := range parse.Of(part) {
@@ -156,22 +154,11 @@ func (a *album) locate(ctx context.Context, pairs []model.Pair, parts []Part) er
 }
 
 func (a *album) notes(cuts induce.Cuts) (notes []string) {
-	limits := induce.DefaultLimits
 	if len(a.photos) > searchedPhotos {
 		notes = append(notes, fmt.Sprintf("Parts were learned from %d of the %d photos, and then looked for in all.", len(a.searched), len(a.photos)))
 	}
-	note := func(levels []int, format string, limit int) {
-		names := make([]string, len(levels))
-		for i, level := range levels {
-			names[i] = strconv.Itoa(level)
-		}
-		if len(levels) > 0 {
-			notes = append(notes, fmt.Sprintf(format, limit, strings.Join(names, ", ")))
-		}
+	if met := cuts.Describe(induce.DefaultLimits); met != "" {
+		notes = append(notes, "The search met its bounds of "+met+", so rare parts may be missing.")
 	}
-	note(cuts.Pairs, "The search met its bound of %d offsets from one child (level %s).", limits.Pairs)
-	note(cuts.Clusters, "The search met its bound of %d clusters for one child (level %s).", limits.Clusters)
-	note(cuts.Parts, "The search met its bound of %d parts a level (level %s).", limits.Parts)
-	note(cuts.Levels, "The search met its bound of %d levels, though level %s has parts.", limits.Levels)
 	return notes
 }

@@ -43,7 +43,7 @@ type Term struct {
 
 var termNames = [model.TermCount]string{
 	model.Vote: "vote", model.Context: "context", model.Bags: "bags", model.Rival: "rival",
-	model.Compositions: "compositions", model.Pairs: "pairs", model.Strange: "unfamiliar",
+	model.Compositions: "compositions", model.Pairs: "pairs", model.Strange: "unfamiliar", model.Parsed: "hierarchy",
 }
 
 // account is all that is drawn of one category.

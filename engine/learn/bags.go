@@ -8,10 +8,7 @@ import (
 	"seelatch/internal/model"
 )
 
-var (
-	bagsCost  = float32(0.7)
-	bagsRidge = float32(1)
-)
+const bagsCost, bagsRidge = 0.3, 0.2
 
 // learnBags fits a category's verification to the windows that its template was taught with.
 func (t *trainer) learnBags(category int, all *lesson) {

@@ -84,9 +84,10 @@ var (
 		mean:      model.Terms{model.Vote: 2.5, model.Bags: 2.5, model.Strange: strangeWeight},
 		precision: model.Terms{model.Vote: 0.5, model.Bags: 0.5, model.Context: 3},
 	}
-	// ownPrecision holds a category near the calibration of all categories together.
-	ownPrecision = 4.0
 )
+
+// ownPrecision holds a category near the calibration of all categories together.
+const ownPrecision = 4
 
 // vectors appends the bias, and gives a term without a stated precision that of 1.
 func (p prior) vectors() (mean, precision []float64) {

@@ -10,13 +10,13 @@ import (
 	"seelatch/internal/model"
 )
 
-var (
+const (
 	// relevanceWeight turns the relevance of an option into log odds, to stand beside its objectness.
-	relevanceWeight = float32(5)
-	findCost        = float32(0.3)
+	relevanceWeight = 5
+	findCost        = 0.3
 	findRounds      = 2
 	wrongOptions    = 2000
-	givenCost       = float32(4)
+	givenCost       = 4
 )
 
 // choice is the box found for a category in one photo.
@@ -45,11 +45,12 @@ func (t *trainer) standardise(options [][]option) {
 
 // choose alternates between learning what is relevant to a category and choosing each photo's box by it, as
 // Algorithm 5 does. A photo is judged by what the other folds teach, or its first choice would confirm itself.
-func (t *trainer) choose(category int, options [][]option) []choice {
+// It also returns how relevant the best option of every photo is.
+func (t *trainer) choose(category int, options [][]option) (choices []choice, relevance []float32) {
 	known := t.knownOptions(category, options)
 	var weights [folds][]float32
 	for round := 0; ; round++ {
-		var choices []choice
+		choices = nil
 		all := lesson{slices.Clone(known.samples), slices.Clone(known.folds)}
 		for i := range t.examples {
 			if e := &t.examples[i]; e.shows(category) && !e.given(category) {
@@ -60,7 +61,7 @@ func (t *trainer) choose(category int, options [][]option) []choice {
 			}
 		}
 		if round == findRounds {
-			return choices
+			return choices, t.bestRelevance(options, &weights)
 		}
 		all.balance(findCost)
 		for i, sample := range known.samples {
@@ -72,6 +73,16 @@ func (t *trainer) choose(category int, options [][]option) []choice {
 			weights[fold] = fit.Hinge(all.without(fold), model.BagsSize(t.model.Dims())+simd.Lanes, t.random(findStream, category))
 		}
 	}
+}
+
+func (t *trainer) bestRelevance(options [][]option, weights *[folds][]float32) []float32 {
+	best := slices.Repeat([]float32{-math.MaxFloat32}, len(options))
+	for i := range options {
+		for _, o := range options[i] {
+			best[i] = max(best[i], simd.Dot(weights[t.examples[i].fold], o.bags))
+		}
+	}
+	return best
 }
 
 // knownOptions are those that need no choice: the likeliest ones in photos without the category, and all where it has boxes.

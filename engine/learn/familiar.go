@@ -9,9 +9,9 @@ import (
 	"seelatch/internal/model"
 )
 
-var (
+const (
 	// leeway is how much stranger than any lighting of any training photo a frame may be at no cost.
-	leeway = float32(1.4)
+	leeway = 1.4
 	// familiarStops is how far the light may change, either way.
 	familiarStops = 1.1
 )
@@ -21,7 +21,7 @@ var (
 func (t *trainer) learnFamiliar(ctx context.Context) error {
 	const photos, everywhere = 40, 100
 	familiar := &t.model.Familiar
-	*familiar = model.Familiar{Scene: make([]float32, len(t.model.Codebook.Words)), Radius: everywhere}
+	*familiar = model.Familiar{Scene: make([]float32, model.GridCells*t.model.Dims()), Radius: everywhere}
 	if !t.fixedCamera {
 		return nil
 	}
@@ -30,7 +30,7 @@ func (t *trainer) learnFamiliar(ctx context.Context) error {
 	bags := make([][]float32, len(picked)*len(lights))
 	err := t.each(ctx, t.begin("Learning the light", len(bags)), len(bags), func(worker, i int) {
 		t.eyes[worker].Extract(variant{stops: lights[i%len(lights)]}.of(&t.examples[picked[i/len(lights)]]).picture)
-		bags[i] = slices.Clone(t.eyes[worker].Scene(t.eyes[worker].Context()))
+		bags[i] = slices.Clone(t.eyes[worker].Context()[:len(familiar.Scene)])
 	})
 	if err != nil {
 		return err
@@ -40,7 +40,7 @@ func (t *trainer) learnFamiliar(ctx context.Context) error {
 	}
 	familiar.Radius = 0.05
 	for _, bag := range bags {
-		familiar.Radius = max(familiar.Radius, leeway*pipeline.Distance(familiar.Scene, bag))
+		familiar.Radius = max(familiar.Radius, leeway*pipeline.Remoteness(familiar.Scene, bag))
 	}
 	return nil
 }

@@ -12,6 +12,7 @@ const (
 	sketchFactor = 4
 	// optionBudget bounds the proposals that are in memory at once.
 	optionBudget = 80_000
+	mostOptions  = 40 // of one photo
 	// mostBackgrounds bounds the background photos that each photo is compared with.
 	mostBackgrounds = 60
 )
@@ -60,18 +61,34 @@ func (t *trainer) findBoxes(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	if err := t.proposeParses(ctx, open, options); err != nil {
+		return err
+	}
 	t.standardise(options)
-	choices := make([][]choice, len(open))
-	if err := t.each(ctx, step, len(open), func(_, n int) { choices[n] = t.choose(open[n], options) }); err != nil {
+	choices, relevance := make([][]choice, len(open)), make([][]float32, len(open))
+	if err := t.each(ctx, step, len(open), func(_, n int) { choices[n], relevance[n] = t.choose(open[n], options) }); err != nil {
 		return err
 	}
 	for n, c := range open {
+		if t.needsPattern(c) {
+			matches, err := t.findPattern(ctx, c, relevance[n])
+			if err != nil {
+				return err
+			}
+			if matches != nil {
+				choices[n] = matches
+			}
+		}
 		t.accept(c, choices[n], changes)
 	}
-	return nil
+	return t.learnCodebook(ctx) // now from the objects
 }
 
-var mostOptions = 40
+// needsPattern is true where there are background photos, but neither they nor any box say where a category is.
+func (t *trainer) needsPattern(category int) bool {
+	return !t.fixedCamera && slices.ContainsFunc(t.examples, func(e example) bool { return len(e.labels) == 0 }) &&
+		!slices.ContainsFunc(t.examples, func(e example) bool { return e.given(category) })
+}
 
 // givenObjectness keeps a box that was given for one category from being chosen for another.
 const givenObjectness = -100
@@ -105,11 +122,8 @@ func (t *trainer) differences(ctx context.Context) ([][]propose.Proposal, error)
 	return changes, err
 }
 
-var doubtedShare = 0.0
-
-// accept turns a category's choices into marks. The least certain are neither taught nor held against it.
+// accept turns a category's choices into marks.
 func (t *trainer) accept(category int, choices []choice, changes [][]propose.Proposal) {
-	var certainties []float32
 	given, byDifference := 0, 0
 	for i := range t.examples {
 		if t.examples[i].given(category) {
@@ -117,16 +131,11 @@ func (t *trainer) accept(category int, choices []choice, changes [][]propose.Pro
 		}
 	}
 	for _, c := range choices {
-		certainties = append(certainties, c.certainty)
+		e := &t.examples[c.photo]
+		e.marks = append(e.marks, mark{category: category, box: c.box, found: true, certainty: c.certainty})
 		if changes[c.photo] != nil {
 			byDifference++
 		}
-	}
-	slices.Sort(certainties)
-	for _, c := range choices {
-		doubted := c.certainty < certainties[int(doubtedShare*float64(len(choices)))] && changes[c.photo] == nil
-		e := &t.examples[c.photo]
-		e.marks = append(e.marks, mark{category: category, box: c.box, found: true, difficult: doubted, certainty: c.certainty})
 	}
 	switch {
 	case given >= len(choices):

@@ -1,7 +1,6 @@
 package learn
 
 import (
-	"cmp"
 	"image"
 	"math/rand/v2"
 	"slices"
@@ -12,12 +11,11 @@ import (
 	"seelatch/internal/model"
 )
 
-var (
-	wrongOverlap = float32(0.3) // a window that overlaps no instance more than this is wrong
-	leastOverlap = float32(0.5)
-	rightWindows = 2
-	latentWeight = float32(0)
-	nearMisses   = 1
+const (
+	wrongOverlap = 0.3 // a window that overlaps no instance more than this is wrong
+	leastOverlap = 0.5 // of a right one
+	// jitter is how far the sides of a true box are moved for verification, as a share of its size.
+	jitter = 0.06
 )
 
 // miner picks the windows to learn from in one photo, whose compositions its eye holds.
@@ -29,69 +27,90 @@ type miner struct {
 	quota   int // of wrong windows
 }
 
-// pair is one window as the vote sees it, and as verification does.
-type pair struct{ window, bags fit.Sample }
+// harvest is what one photo teaches a category's vote, and its verification.
+type harvest struct{ windows, bags []fit.Sample }
 
-func (m *miner) samples(p *pupil) []pair {
-	var marks []mark
+func (m *miner) harvest(p *pupil) (h harvest) {
+	rights, wrongs := m.windows(p)
+	for i, hit := range slices.Concat(rights, wrongs) {
+		h.windows = append(h.windows, fit.Sample{X: m.describe(&p.template, hit.Place), Positive: i < len(rights)})
+		h.bags = append(h.bags, m.bags(hit.Box, i < len(rights)))
+	}
+	// Verification takes any box, so it is also shown the true ones: its own twice, and those of its rivals.
 	for _, mk := range m.example.marks {
-		if mk.category == p.category {
-			marks = append(marks, mk)
+		switch {
+		case mk.difficult:
+		case mk.category == p.category:
+			h.bags = append(h.bags, m.bags(m.jittered(mk.box), true), m.bags(m.jittered(mk.box), true))
+		case m.wrong(p.category, mk.box) && (!mk.found || !m.example.shows(p.category)):
+			h.bags = append(h.bags, m.bags(m.jittered(mk.box), false))
 		}
 	}
-	// Where nobody marked the instances there may be more of them, so only a badly placed box is known to be wrong.
-	complete := !m.example.shows(p.category) || m.example.given(p.category)
-	wrong := func(box geom.Box) bool {
-		return !slices.ContainsFunc(marks, func(mk mark) bool { return mk.box.IoU(box) > wrongOverlap }) &&
-			(complete || slices.ContainsFunc(marks, func(mk mark) bool { return mk.box.IoU(box) > 0.1 }))
+	return h
+}
+
+func (m *miner) bags(box geom.Box, positive bool) fit.Sample {
+	return fit.Sample{X: slices.Clone(m.eye.Bags(box)), Positive: positive}
+}
+
+func (m *miner) jittered(b geom.Box) geom.Box {
+	draw := func(side float32) float32 { return side * jitter * float32(min(max(m.random.NormFloat64(), -3), 3)) }
+	return b.Plus(geom.Box{Left: draw(b.Width()), Top: draw(b.Height()), Right: draw(b.Width()), Bottom: draw(b.Height())}, 1).Intersect(geom.Whole)
+}
+
+// wrong reports whether a box is known not to hold a category. Where nobody marked the instances there
+// may be more of them, so only a badly placed box is.
+func (m *miner) wrong(category int, box geom.Box) bool {
+	var overlap float32
+	for _, mk := range m.example.marks {
+		if mk.category == category {
+			overlap = max(overlap, mk.box.IoU(box))
+		}
 	}
+	return overlap <= wrongOverlap && (overlap > 0.1 || !m.example.shows(category) || m.example.given(category))
+}
+
+// windows returns the window that fits each instance best, and the wrong ones that score best: anywhere, and beside each instance.
+func (m *miner) windows(p *pupil) (rights, wrongs []vote.Hit) {
 	var ballot *vote.Ballot
-	var wrongs, rights []vote.Hit
 	if p.template.Weights == nil {
 		wrongs = m.randomWindows(&p.template)
 	} else {
 		ballot = m.eye.Ballot(&p.template)
 		wrongs = ballot.Peaks()
 	}
-	wrongs = firstWrong(wrongs, m.quota, wrong)
-	for _, mk := range marks {
-		if mk.difficult {
+	wrongs = m.firstWrong(p.category, wrongs)
+	for _, mk := range m.example.marks {
+		if mk.category != p.category || mk.difficult {
 			continue
 		}
-		near := m.windowsNear(&p.template, mk.box, ballot)
-		slices.SortStableFunc(near, byScore)
-		for _, miss := range firstWrong(near, nearMisses, wrong) {
-			if !slices.ContainsFunc(wrongs, func(h vote.Hit) bool { return h.Place == miss.Place }) {
-				wrongs = append(wrongs, miss)
+		right, miss, closest := vote.Hit{}, vote.Hit{Score: -1}, float32(0)
+		for _, hit := range m.windowsNear(&p.template, mk.box, ballot) {
+			if overlap := mk.box.IoU(hit.Box); overlap > closest {
+				right, closest = hit, overlap
+			}
+			if hit.Score > miss.Score && m.wrong(p.category, hit.Box) {
+				miss = hit
 			}
 		}
-		near = slices.DeleteFunc(near, func(h vote.Hit) bool { return mk.box.IoU(h.Box) < leastOverlap })
-		for i := range near {
-			near[i].Score = mk.box.IoU(near[i].Box) + latentWeight*near[i].Score
+		if closest >= leastOverlap {
+			rights = append(rights, right)
 		}
-		slices.SortStableFunc(near, byScore)
-		rights = append(rights, near[:min(len(near), rightWindows)]...)
+		if miss.Score > -1 && !slices.ContainsFunc(wrongs, func(h vote.Hit) bool { return h.Place == miss.Place }) {
+			wrongs = append(wrongs, miss)
+		}
 	}
-	var samples []pair
-	for i, hit := range slices.Concat(rights, wrongs) {
-		samples = append(samples, pair{
-			fit.Sample{X: m.describe(&p.template, hit.Place), Positive: i < len(rights)},
-			fit.Sample{X: slices.Clone(m.eye.Bags(hit.Box)), Positive: i < len(rights)},
-		})
-	}
-	return samples
+	return rights, wrongs
 }
 
-func byScore(a, b vote.Hit) int { return cmp.Compare(b.Score, a.Score) }
-
 // firstWrong takes wrong windows from a list that is best first, while they are within the margin.
-func firstWrong(hits []vote.Hit, most int, wrong func(geom.Box) bool) []vote.Hit {
+func (m *miner) firstWrong(category int, hits []vote.Hit) []vote.Hit {
 	var taken []vote.Hit
 	for _, hit := range hits {
-		if len(taken) == most || hit.Score < -1 {
+		if len(taken) == m.quota || hit.Score < -1 {
 			break
 		}
-		if wrong(hit.Box) {
+		if m.wrong(category, hit.Box) {
 			taken = append(taken, hit)
 		}
 	}
@@ -144,12 +163,8 @@ func (m *miner) windowsNear(template *model.Template, box geom.Box, ballot *vote
 }
 
 func (m *miner) describe(template *model.Template, place vote.Place) []float32 {
-	dims := m.trainer.model.Dims()
-	size := model.GridCells * dims
-	x := make([]float32, size+extras)
-	m.eye.Pooler.Pool(x, &m.eye.Fields[place.Level], vote.Rect(&template.Windows[place.Window], place.At))
-	m.trainer.whitener.Apply(x[:size], 1.0/model.GridSide)
-	shareCells(x[:size], dims)
+	size := m.trainer.whitener.Size
+	x := m.trainer.looks(m.eye, place.Level, vote.Rect(&template.Windows[place.Window], place.At))[:size+extras]
 	x[size], x[size+1+place.Window] = 1, windowBias
 	for level := range place.Level {
 		x[size+1+model.MaxWindows+level] = levelBias

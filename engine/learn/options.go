@@ -8,6 +8,9 @@ type Options struct {
 	Size int
 	// Seed varies the random draws. The same photos and seed give the same pack on one machine.
 	Seed uint64
+	// Hierarchy also learns a hierarchy of parts, which helps to find objects that have no box and to verify detections.
+	// It suits rigid things that are seen from one side, and makes training and detection slower.
+	Hierarchy bool
 	// Progress, if set, is told how far each step has come. Calls never overlap.
 	Progress func(step string, done, total int)
 }

@@ -49,13 +49,14 @@ func (t *trainer) summary() Summary {
 		})
 		s.Warnings = append(s.Warnings, slices.Concat(t.sizeWarning(c), t.locationWarning(c))...)
 	}
+	s.Warnings = append(s.Warnings, t.partWarnings...)
 	return s
 }
 
 // sizeWarning speaks up when a quarter of a category's boxes are smaller than any window.
 func (t *trainer) sizeWarning(category int) []string {
 	boxes := t.extents(category)
-	limit := math.Sqrt(float64(smallestArea))
+	limit := math.Sqrt(smallestArea)
 	if len(boxes) == 0 || boxes[len(boxes)/4].side() >= limit {
 		return nil
 	}

@@ -2,6 +2,7 @@ package learn
 
 import (
 	"context"
+	"image"
 	"slices"
 
 	"seelatch/engine/internal/fit"
@@ -9,20 +10,19 @@ import (
 	"seelatch/internal/model"
 )
 
-var (
+const (
 	// rounds is one of random wrong windows, and then those of hard ones. Each sees another variant of the photos.
 	rounds       = 8
-	templateCost = float32(0.5)
-	// negativePhotos bounds how many photos without a category one round searches.
-	negativePhotos = 400
-	negativesRound = 600
-	windowBias     = float32(0.1)
-	clutterShare   = 0.4
-	levelBias      = float32(0.3)
-	sharedCells    = float32(0)
-)
-
-const (
+	templateCost = 0.1
+	// A round looks at no more photos than these, with a batch's categories and without.
+	positivePhotos, negativePhotos = 1000, 400
+	// negativesRound is how many wrong windows a round may add. With a few hundred, the fit never settles on a hard category.
+	negativesRound = 4000
+	// What one category keeps in memory between rounds.
+	mostWindows, mostBags = 10_000, 6000
+	// The constants that carry the biases. A smaller one holds its bias nearer to 0.
+	windowBias, levelBias = 0.3, 0.5
+	clutterShare          = 0.4
 	// batchSize bounds how many categories' samples are in memory.
 	batchSize = 10
 	// extras follow the pooled compositions in a sample: a constant for the bias, and one for the window's own.
@@ -85,6 +85,7 @@ func (t *trainer) roundPhotos(batch []*pupil, round int) []int {
 			others = append(others, i)
 		}
 	}
+	photos = photos[:min(len(photos), positivePhotos)]
 	room := max(negativePhotos-len(photos)*(len(batch)-1)/len(batch), negativePhotos/4)
 	return append(photos, others[:min(len(others), room)]...)
 }
@@ -93,7 +94,7 @@ func (t *trainer) roundPhotos(batch []*pupil, round int) []int {
 func (t *trainer) teach(ctx context.Context, step *progress, batch []*pupil, round int) error {
 	photos := t.roundPhotos(batch, round)
 	quota := min(max(negativesRound/len(photos), 1), 20)
-	found := make([][]pair, len(photos)*len(batch))
+	found := make([]harvest, len(photos)*len(batch))
 	err := t.each(ctx, step, len(photos), func(worker, i int) {
 		r := t.random(variantStream, photos[i], round)
 		e := &t.examples[photos[i]]
@@ -104,7 +105,7 @@ func (t *trainer) teach(ctx context.Context, step *progress, batch []*pupil, rou
 		}
 		m.eye.Extract(m.example.picture)
 		for b, p := range batch {
-			found[i*len(batch)+b] = m.samples(p)
+			found[i*len(batch)+b] = m.harvest(p)
 		}
 	})
 	if err != nil {
@@ -113,26 +114,28 @@ func (t *trainer) teach(ctx context.Context, step *progress, batch []*pupil, rou
 	return t.each(ctx, step, len(batch), func(_, b int) {
 		p := batch[b]
 		for i, photo := range photos {
-			for _, sample := range found[i*len(batch)+b] {
-				p.lesson.add(sample.window, t.examples[photo].fold)
-				p.bags.add(sample.bags, t.examples[photo].fold)
+			for _, sample := range found[i*len(batch)+b].windows {
+				p.lesson.add(sample, t.examples[photo].fold)
+			}
+			for _, sample := range found[i*len(batch)+b].bags {
+				p.bags.add(sample, t.examples[photo].fold)
 			}
 		}
 		p.lesson.balance(templateCost)
 		p.template = t.fitTemplate(p, p.lesson.samples)
+		r := t.random(miningStream, p.category, round, 1)
+		p.lesson.forget(mostWindows, r)
+		p.bags.forget(mostBags, r)
 	})
 }
 
 func (t *trainer) fitTemplate(p *pupil, samples []fit.Sample) model.Template {
-	dims := t.model.Dims()
-	size := model.GridCells * dims
+	size := t.whitener.Size
 	weights := fit.Hinge(samples, size+extras, t.random(fitStream, p.category))
-	shareCells(weights[:size], dims)
-	bias := weights[size] + t.whitener.Fold(weights[:size], 1.0/model.GridSide)
-	template := model.Template{Weights: make([]float32, size), Windows: slices.Clone(p.template.Windows)}
-	for i, w := range weights[:size] {
-		template.Weights[i%dims*model.GridCells+i/dims] = w
-	}
+	template := model.Template{Windows: slices.Clone(p.template.Windows)}
+	var bias float32
+	template.Weights, bias = t.templateWeights(weights[:size])
+	bias += weights[size]
 	for i := range template.Windows {
 		template.Windows[i].Bias = bias + windowBias*weights[size+1+i]
 	}
@@ -144,14 +147,20 @@ func (t *trainer) fitTemplate(p *pupil, samples []fit.Sample) model.Template {
 	return template
 }
 
-// shareCells adds some of the cells' mean to each, so that what is learned in one place counts a
-// little in all. The map is symmetric, and so applies to samples and to weights alike.
-func shareCells(cells []float32, dims int) {
-	mean := make([]float32, dims)
-	for cell := range slices.Chunk(cells, dims) {
-		simd.AddScaled(mean, cell, 1.0/model.GridCells)
+// looks is the whitened grid of compositions under a window, in the eye's last picture.
+func (t *trainer) looks(eye eye, level int, window image.Rectangle) []float32 {
+	pooled, looks := make([]float32, model.GridCells*t.model.Dims()), make([]float32, t.whitener.Size, t.whitener.Size+extras)
+	eye.Pooler.Pool(pooled, &eye.Fields[level], window)
+	t.whitener.Apply(looks, pooled)
+	return looks
+}
+
+// templateWeights turns weights for looks into those of a vote, and the bias that goes with them.
+func (t *trainer) templateWeights(forLooks []float32) (weights []float32, bias float32) {
+	cells, bias := t.whitener.Fold(forLooks)
+	dims, weights := t.model.Dims(), make([]float32, len(cells))
+	for i, w := range cells {
+		weights[i%dims*model.GridCells+i/dims] = w
 	}
-	for cell := range slices.Chunk(cells, dims) {
-		simd.AddScaled(cell, mean, sharedCells)
-	}
+	return weights, bias
 }

@@ -4,6 +4,7 @@ package learn
 import (
 	"bytes"
 	"context"
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"runtime"
@@ -47,18 +48,19 @@ func Train(ctx context.Context, photos []Photo, opt Options) (*modelpack.Pack, S
 
 // trainer holds what the steps of training hand on to each other.
 type trainer struct {
-	opt         Options
-	workers     *crew.Crew
-	examples    []example
-	model       *model.Model
-	heldOut     [folds][]model.Category // the categories as learned without each fold
-	sources     []string                // of each category's boxes
-	fixedCamera bool
-	turns       []bool // whether each category lies any way round
-	cache       *codebook.Cache
-	whitener    *fit.Whitener
-	eyes        []eye // one for each worker
-	evidence    []pipeline.Evidence
+	opt          Options
+	workers      *crew.Crew
+	examples     []example
+	model        *model.Model
+	heldOut      [folds][]model.Category // the categories as learned without each fold
+	sources      []string                // of each category's boxes
+	fixedCamera  bool
+	turns        []bool // whether each category lies any way round
+	cache        *codebook.Cache
+	whitener     *fit.GridWhitener
+	eyes         []eye // one for each worker
+	evidence     []pipeline.Evidence
+	partWarnings []string
 }
 
 // eye is one worker's pipeline.
@@ -70,6 +72,9 @@ type eye struct {
 func newTrainer(photos []Photo, opt Options) (*trainer, error) {
 	if !slices.Contains([]Preset{"", Default, Accurate, Paper}, opt.Preset) {
 		return nil, fmt.Errorf("there is no preset named %q", opt.Preset)
+	}
+	if opt.Hierarchy && opt.Preset == Paper {
+		return nil, errors.New("the paper preset has no use for a hierarchy; leave one of them out")
 	}
 	if opt.Size == 0 {
 		opt.Size = defaultSize
@@ -92,7 +97,7 @@ func newTrainer(photos []Photo, opt Options) (*trainer, error) {
 	return t, nil
 }
 
-var defaultSearch = model.Search{Voted: 10, Boxes: 32, Verified: 8, Promising: -0.4, Alike: 0.5, Overlap: 0.3, Inside: 0.7, Softness: 0.4}
+var defaultSearch = model.Search{Voted: 10, Boxes: 32, Verified: 12, Promising: -0.4, Alike: 0.6, Overlap: 0.3, Inside: 0.7, Softness: 0.5}
 
 func (t *trainer) run(ctx context.Context, photos []Photo) error {
 	if err := t.load(ctx, photos); err != nil {
@@ -103,8 +108,8 @@ func (t *trainer) run(ctx context.Context, photos []Photo) error {
 		return t.learnPaper(ctx)
 	}
 	for _, step := range []func(context.Context) error{
-		t.learnCodebook, t.learnWhitener, t.findBoxes, t.findUpright, t.chooseWindows,
-		t.learnContext, t.learnFamiliar, t.learnTemplates, t.calibrate,
+		t.learnCodebook, t.findBoxes, t.findUpright, t.chooseWindows,
+		t.learnContext, t.learnFamiliar, t.learnTemplates, t.calibrate, t.learnClues,
 	} {
 		if err := step(ctx); err != nil {
 			return err

@@ -5,11 +5,10 @@ import (
 
 	"seelatch/engine/internal/simd"
 	"seelatch/engine/internal/verify"
-	"seelatch/internal/model"
 )
 
 // turnLikeness is how alike turned and untouched photos must be for a category to have no way up.
-var turnLikeness = float32(0.75)
+const turnLikeness = 0.75
 
 // findUpright tells the categories that lie any way round, as parts on a belt do, from those that have
 // a way up. Only the first kind is also taught with turned photos.
@@ -25,7 +24,7 @@ func (t *trainer) findUpright(ctx context.Context) error {
 		}
 		var upright, turned [folds][]float32
 		for fold := range folds {
-			upright[fold], turned[fold] = make([]float32, model.GridCells*t.model.Dims()), make([]float32, model.GridCells*t.model.Dims())
+			upright[fold], turned[fold] = make([]float32, t.whitener.Size), make([]float32, t.whitener.Size)
 		}
 		for n, i := range spread(len(shown), photos) {
 			e := shown[i]
@@ -51,10 +50,8 @@ func (t *trainer) addLooks(sum []float32, eye eye, e *example, category int) {
 	for _, m := range e.marks {
 		if m.category == category && !m.difficult {
 			eye.Extract(e.picture)
-			field, looks := &eye.Fields[verify.Level(eye.Fields, m.box)], make([]float32, len(sum))
-			eye.Pooler.Pool(looks, field, m.box.Rect(field.Grid))
-			t.whitener.Apply(looks, 1)
-			simd.AddScaled(sum, looks, 1)
+			level := verify.Level(eye.Fields, m.box)
+			simd.AddScaled(sum, t.looks(eye, level, m.box.Rect(eye.Grids[level])), 1)
 			return
 		}
 	}

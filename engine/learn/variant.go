@@ -14,24 +14,19 @@ type variant struct {
 	mirrored bool
 	quarters int        // of a turn
 	stops    float64    // of exposure
-	turn     float64    // radians, about the centre
 	zoom     float64    // octaves
 	shift    [2]float64 // pixels
 }
 
-var (
-	mostStops = 0.4
-	mostTurn  = 0.0
-	mostZoom  = 0.15
-	mostShift = 4.0
-)
+const mostStops, mostZoom, mostShift = 0.4, 0.15, 4
 
 // nthVariant is the photo, then its mirror image, and after those also lit and framed a little differently.
 func nthVariant(n int, turnable bool, r *rand.Rand) variant {
 	v := variant{mirrored: n%2 == 1}
 	if n >= 2 {
 		draw := func(most float64) float64 { return most * (2*r.Float64() - 1) }
-		v.stops, v.turn, v.zoom, v.shift = draw(mostStops), draw(mostTurn), draw(mostZoom), [2]float64{2 * math.Round(draw(mostShift)/2), 2 * math.Round(draw(mostShift)/2)}
+		v.stops, v.zoom = draw(mostStops), draw(mostZoom)
+		v.shift = [2]float64{2 * math.Round(draw(mostShift)/2), 2 * math.Round(draw(mostShift)/2)}
 	}
 	if turnable {
 		v.quarters = n / 2 % 4
@@ -62,7 +57,7 @@ func (v variant) size(from image.Point) image.Point {
 
 // forward maps the photo's pixels to the variant's.
 func (v variant) forward(size image.Point) affine {
-	sin, cos := math.Sincos(v.turn + float64(v.quarters)*math.Pi/2)
+	sin, cos := math.Sincos(float64(v.quarters) * math.Pi / 2)
 	scale := math.Exp2(v.zoom)
 	a := affine{scale * cos, -scale * sin, 0, scale * sin, scale * cos, 0}
 	if v.mirrored {
@@ -104,7 +99,7 @@ func (v variant) of(e *example) *example {
 	return out
 }
 
-// moveBox follows the ellipse in a box, since the corners would make it grow with every turn.
+// moveBox follows a box's centre and half sides.
 func moveBox(box geom.Box, a affine, size, to image.Point) geom.Box {
 	w, h := float64(size.X), float64(size.Y)
 	x, y := a.apply(float64(box.Left+box.Right)/2*w, float64(box.Top+box.Bottom)/2*h)

@@ -12,12 +12,13 @@ import (
 	"seelatch/internal/model"
 )
 
-var (
+const (
 	verifierSide, verifierFiner = 6, 1
-	verifierBudget              = bindingBudget{landmarks: 128, relevanceLandmarks: 32, shapeLandmarks: 128, pairLandmarks: 128, fall: 1, spacing: 0.5, ridge: 1, pairRidge: 1}
 	// verifierViews is about how many of the vote's boxes the verifier is taught with, besides the true ones.
 	verifierViews = 2500
 )
+
+var verifierBudget = bindingBudget{landmarks: 128, relevanceLandmarks: 32, shapeLandmarks: 128, pairLandmarks: 128, fall: 1, spacing: 0.5, ridge: 1, pairRidge: 1}
 
 // learnVerifier teaches stage 6 its compositions and pairs, from the true boxes and those that the
 // held-out vote put forward. It adds their terms to the held-out evidence, and calibrates again.

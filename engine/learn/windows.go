@@ -10,7 +10,7 @@ import (
 	"seelatch/internal/model"
 )
 
-var (
+const (
 	// A window's area, in compositions. Only the finest level has the smaller ones.
 	smallestArea, leastArea, mostArea = 16, 40, 76
 	// sizeMargin is how much smaller or larger than any taught box an object is still looked for.
@@ -58,7 +58,7 @@ func (t *trainer) chooseWindows(context.Context) error {
 	t.model.FirstLevel = coarsest
 	for _, category := range t.model.Categories {
 		for _, window := range category.Template.Windows {
-			t.model.FirstLevel = min(t.model.FirstLevel, window.FirstLevel)
+			t.model.FirstLevel = min(t.model.FirstLevel, max(window.FirstLevel-1, 0)) // stage 6 looks closer than the vote
 		}
 	}
 	t.openEyes()
@@ -68,7 +68,7 @@ func (t *trainer) chooseWindows(context.Context) error {
 // coverExtents adds, one at a time, the window that most improves how well the boxes can be matched.
 func coverExtents(boxes []extent, coarsest int) []model.Window {
 	smallest := boxes[len(boxes)/20].side() / sizeMargin
-	first := min(max(int(math.Round(2*math.Log2(smallest/math.Sqrt(float64(leastArea+mostArea)/2)))), 0), coarsest)
+	first := min(max(int(math.Round(2*math.Log2(smallest/math.Sqrt((leastArea+mostArea)/2)))), 0), coarsest)
 	var targets []extent
 	for _, i := range spread(len(boxes), 100) {
 		for _, octaves := range []float64{-0.25, -0.125, 0, 0.125} {
@@ -81,7 +81,7 @@ func coverExtents(boxes []extent, coarsest int) []model.Window {
 		for width := 3; width <= model.MaxWindowSide-4 && width*height <= mostArea; width++ {
 			window := model.Window{Width: width, Height: height, FirstLevel: first, LastLevel: model.MaxLevel}
 			if width*height < leastArea {
-				window.LastLevel = 0
+				window.LastLevel = 1
 			}
 			if width*height >= smallestArea && window.FirstLevel <= window.LastLevel {
 				candidates, matches = append(candidates, window), append(matches, match(window, targets))

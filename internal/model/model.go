@@ -10,7 +10,7 @@ const (
 	ShareLevels    = 3  // that a subpatch's share of the edge energy is quantised to
 	GridSide       = 4  // of the soft grid over a box
 	GridCells      = GridSide * GridSide
-	BoxBags        = 4                 // a box at its own level and at a finer one, its core and its surround
+	BoxBags        = 8                 // a box at its own level and at a finer one, its core, its surround and its quarters
 	ContextBags    = GridCells + 4 + 1 // the frame at 4×4, 2×2 and 1×1
 )
 
@@ -24,8 +24,9 @@ type Model struct {
 	Familiar   Familiar
 	Search     Search
 	Categories []Category
-	Verifier   *Verifier // or nil
-	Paper      *Paper    // nil unless the model is the paper's own
+	Hierarchy  *Hierarchy // or nil
+	Verifier   *Verifier  // or nil
+	Paper      *Paper     // nil unless the model is the paper's own
 }
 
 // Dims is the length of a composition: a value for each word, then a descriptor.
@@ -51,18 +52,18 @@ type Parts struct {
 type Codebook struct {
 	Temperature float32
 	Words       []Descriptor
-	Colourful   Colourful
+	Second      Family
 }
 
-// Colourful sets the last words of a codebook apart. A part has a distribution of its own over
-// them, for which colour counts more: some things are told apart by shape, and others by colour.
-type Colourful struct {
+// Family sets the last words of a codebook apart. A part has a distribution of its own over them,
+// in which colour has another weight: some things are told apart by shape, and others by colour.
+type Family struct {
 	Words       int     // 0 for none
-	Boost       float32 // of distances in the colour block
+	Colour      float32 // scales distances in the colour block
 	Temperature float32
 }
 
-// Familiar is the scenes that a model was taught in: those whose bag of words lies within Radius of Scene.
+// Familiar is the scenes that a model was taught in: those whose 4×4 bags lie within Radius of Scene.
 type Familiar struct {
 	Scene  []float32
 	Radius float32
@@ -86,6 +87,7 @@ type Category struct {
 	Context   Linear // over ContextBags × Dims values
 	Template  Template
 	Bags      Linear      // over BagsSize values
+	Clues     []Clue      // parts of the hierarchy
 	InBox     Calibration // that a box holds the category
 	InFrame   Calibration // that the frame does, from its best box
 	Threshold float32
@@ -126,6 +128,7 @@ const (
 	Compositions
 	Pairs
 	Strange // how far beyond the familiar the scene lies, in radii
+	Parsed  // the clues that support the box
 	TermCount
 )
 

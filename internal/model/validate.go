@@ -22,18 +22,20 @@ func (m *Model) Validate() error {
 		return fmt.Errorf("level %d cannot be the first", m.FirstLevel)
 	case words == 0 || words > MaxWords || m.Paper == nil && words%WordBlock != 0:
 		return fmt.Errorf("a codebook cannot have %d words", words)
-	case !within(1e-6, largest, m.Codebook.Temperature) || !m.Codebook.Colourful.valid(words) ||
+	case !within(1e-6, largest, m.Codebook.Temperature) || !m.Codebook.Second.valid(words) ||
 		slices.ContainsFunc(m.Codebook.Words, func(w Descriptor) bool { return !within(0, 100, w[:]...) }):
 		return errors.New("the codebook has a value out of range")
 	case m.Paper == nil && (len(m.Mean) != m.Dims() || !within(0, 100, m.Mean...)):
 		return errors.New("the mean composition does not fit the codebook")
-	case m.Paper == nil && (len(m.Familiar.Scene) != words || !within(0, 100, m.Familiar.Scene...) || !within(1e-3, largest, m.Familiar.Radius)):
+	case m.Paper == nil && (len(m.Familiar.Scene) != GridCells*m.Dims() || !within(0, 100, m.Familiar.Scene...) || !within(1e-3, largest, m.Familiar.Radius)):
 		return errors.New("the familiar scene does not fit the codebook")
 	case m.Paper == nil && !m.Parts.valid():
 		return errors.New("the part settings have a value out of range")
 	case s.Voted < 1 || s.Voted > MaxVoted || s.Boxes < 1 || s.Boxes > MaxBoxes || s.Verified < 0 || !bounded(s.Promising) ||
 		!within(0, 1, s.Alike, s.Overlap, s.Inside) || !within(0, largest, s.Softness):
 		return errors.New("the search settings have a value out of range")
+	case !m.validHierarchy():
+		return errors.New("the hierarchy has a value out of range")
 	case len(m.Categories) == 0 || len(m.Categories) > MaxCategories:
 		return fmt.Errorf("there are %d categories, not between 1 and %d", len(m.Categories), MaxCategories)
 	}
@@ -75,8 +77,8 @@ func CheckName(name string) error {
 	return nil
 }
 
-func (c *Colourful) valid(words int) bool {
-	return c.Words == 0 || c.Words > 0 && c.Words < words && c.Words%WordBlock == 0 && within(1e-6, 100, c.Boost, c.Temperature)
+func (c *Family) valid(words int) bool {
+	return c.Words == 0 || c.Words > 0 && c.Words < words && c.Words%WordBlock == 0 && within(1e-6, 100, c.Colour, c.Temperature)
 }
 
 func (p *Parts) valid() bool {

@@ -32,10 +32,10 @@ type Family struct {
 
 // NewCache tabulates a model's kernel.
 func NewCache(params *model.Parts, book *model.Codebook) *Cache {
-	plain := len(book.Words) - book.Colourful.Words
-	c := &Cache{floor: params.EdgeFloor, Families: []Family{newFamily(params, book.Words[:plain], book.Temperature, 1)}}
-	if book.Colourful.Words > 0 {
-		c.Families = append(c.Families, newFamily(params, book.Words[plain:], book.Colourful.Temperature, book.Colourful.Boost))
+	first := len(book.Words) - book.Second.Words
+	c := &Cache{floor: params.EdgeFloor, Families: []Family{newFamily(params, book.Words[:first], book.Temperature, 1)}}
+	if book.Second.Words > 0 {
+		c.Families = append(c.Families, newFamily(params, book.Words[first:], book.Second.Temperature, book.Second.Colour))
 	}
 	for i := range c.limits {
 		between := (params.Shares[i] + params.Shares[i+1]) / 2
@@ -44,7 +44,7 @@ func NewCache(params *model.Parts, book *model.Codebook) *Cache {
 	return c
 }
 
-func newFamily(params *model.Parts, words []model.Descriptor, temperature, colourBoost float32) Family {
+func newFamily(params *model.Parts, words []model.Descriptor, temperature, colourScale float32) Family {
 	table := make([]float32, 0, (4*edgeRows+model.Prototypes)*len(words))
 	addRow := func(block int, direction [model.Bins]float32, length, temperature float32) {
 		for w := range words {
@@ -69,7 +69,7 @@ func newFamily(params *model.Parts, words []model.Descriptor, temperature, colou
 		}
 	}
 	for _, colour := range params.Colours {
-		addRow(4, colour, params.ColourWeight, temperature/(colourBoost*colourBoost))
+		addRow(4, colour, params.ColourWeight, temperature/(colourScale*colourScale))
 	}
 	return Family{len(words), table}
 }

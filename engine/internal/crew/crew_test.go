@@ -4,7 +4,9 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
+	"time"
 )
 
 func TestEachTaskRunsOnce(t *testing.T) {
@@ -40,4 +42,16 @@ func TestHelpersPanicReachesTheCaller(t *testing.T) {
 		close(helped)
 		panic("broken")
 	})
+}
+
+func TestNoBatchIsLostAsHelpersComeAndGo(t *testing.T) {
+	c := New(3)
+	var sum atomic.Int64
+	for batch := range 300 {
+		c.Run(4, func(_, index int) { sum.Add(int64(index)) })
+		time.Sleep(patience * time.Duration(batch%5) / 2)
+	}
+	if sum.Load() != 300*6 {
+		t.Errorf("the tasks add up to %d", sum.Load())
+	}
 }

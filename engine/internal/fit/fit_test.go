@@ -48,8 +48,10 @@ func TestWhitenerEvensOutAndFoldsBack(t *testing.T) {
 			rows[i] += rows[i-1] / 2
 		}
 	}
-	w, white := NewWhitener(rows, 8, 0), slices.Clone(rows)
-	w.Apply(white, 1)
+	w, white := NewWhitener(rows, 8, 8, 0), slices.Clone(rows)
+	for row := range slices.Chunk(white, 8) {
+		w.Apply(row, row, 1)
+	}
 	for pair := range 64 {
 		var sum float64
 		for row := range slices.Chunk(white, 8) {
@@ -61,10 +63,37 @@ func TestWhitenerEvensOutAndFoldsBack(t *testing.T) {
 		}
 		near(t, "a covariance", sum, want, 0.002)
 	}
-	weights := slices.Clone(white[16:32])
-	want := 0.5 * simd.Dot(weights, white[:16])
-	bias := w.Fold(weights, 0.5)
-	near(t, "the folded score", float64(simd.Dot(weights, rows[:16])+bias), float64(want), 1e-4)
+	weights, folded := white[16:24], make([]float32, 8)
+	bias := w.Fold(folded, weights, 0.5)
+	near(t, "the folded score", float64(simd.Dot(folded, rows[:8])+bias), 0.5*float64(simd.Dot(weights, white[:8])), 1e-4)
+}
+
+func TestGridWhitenerDropsWeakDirectionsAndFoldsBack(t *testing.T) {
+	const dims, count = 16, 300
+	r := rand.New(rand.NewPCG(2, 2))
+	grids := make([]float32, count*gridCells*dims)
+	for i := range grids {
+		// Each cell follows the one before, and the second half of its values hardly varies.
+		if grids[i] = 1 + float32(r.NormFloat64())/float32(1+i%dims/8*100); i%(gridCells*dims) >= dims {
+			grids[i] += grids[i-dims] / 2
+		}
+	}
+	g := NewGridWhitener(grids, dims, [Bands]int{16, 8, 8, 8}, 0.1, 0.3)
+	if g.Size != 16+15*8 {
+		t.Fatal("the size is", g.Size)
+	}
+	weights, white := make([]float32, g.Size), make([]float32, g.Size)
+	for i := range weights {
+		weights[i] = r.Float32()
+	}
+	folded, bias := g.Fold(weights)
+	var length float64
+	for grid := range slices.Chunk(grids, gridCells*dims) {
+		g.Apply(white, grid)
+		length += float64(simd.Dot(white, white)) / count
+		near(t, "the folded score", float64(simd.Dot(folded, grid)+bias), float64(simd.Dot(weights, white)), 1e-3)
+	}
+	near(t, "the mean square length", length, 1, 0.3)
 }
 
 func TestLogisticMatchesTheObservedOdds(t *testing.T) {

@@ -11,15 +11,18 @@ import (
 // Whitener centres vectors and evens out their spread, as the paper's z-scores do. It is linear, so
 // weights learned on its output are folded back and detection never runs it.
 type Whitener struct {
-	mean   []float32
-	matrix []float32 // symmetric
+	Size int // of its output
+
+	mean     []float32
+	matrix   []float32 // a row of Size values for each value of the input
+	variance float64   // of the input, summed over its values
 }
 
-// NewWhitener learns from rows of dims values. It scales each principal direction by
+// NewWhitener learns from rows of dims values. It keeps the size strongest principal directions, scales each by
 // (variance + ridge × mean variance)^−½, then all of them so that a row has a mean square length of 1.
-func NewWhitener(rows []float32, dims int, ridge float64) *Whitener {
+func NewWhitener(rows []float32, dims, size int, ridge float64) *Whitener {
 	n := len(rows) / dims
-	w := &Whitener{make([]float32, dims), make([]float32, dims*dims)}
+	w := &Whitener{Size: size, mean: make([]float32, dims), matrix: make([]float32, dims*size)}
 	for i := range n {
 		simd.AddScaled(w.mean, rows[i*dims:][:dims], 1/float32(n))
 	}
@@ -39,53 +42,35 @@ func NewWhitener(rows []float32, dims int, ridge float64) *Whitener {
 	if !eigen.Factorize(covariance, true) {
 		panic("fit: a covariance matrix has no eigenvalues")
 	}
-	// The constant keeps the scale finite when all the rows are alike.
-	floor, length := ridge*mat.Trace(covariance)/float64(dims)+1e-6, 1e-3
-	scales := eigen.Values(nil)
-	for d, variance := range scales {
-		variance = max(variance, 0)
-		scales[d] = 1 / math.Sqrt(variance+floor)
-		length += variance / (variance + floor)
+	w.variance = mat.Trace(covariance)
+	// The constants keep the scale finite when all the rows are alike.
+	floor, length := ridge*w.variance/float64(dims)+1e-6, 1e-3
+	variances := eigen.Values(nil)[dims-size:] // ascending
+	for _, variance := range variances {
+		length += max(variance, 0) / (max(variance, 0) + floor)
 	}
-	var vectors, product mat.Dense
+	var vectors mat.Dense
 	eigen.VectorsTo(&vectors)
-	product.Product(&vectors, mat.NewDiagDense(dims, scales), vectors.T())
 	for i := range w.matrix {
-		w.matrix[i] = float32(product.At(i/dims, i%dims) / math.Sqrt(length))
+		w.matrix[i] = float32(vectors.At(i/size, dims-size+i%size) / math.Sqrt((max(variances[i%size], 0)+floor)*length))
 	}
 	return w
 }
 
-// Mean is that of the rows which the whitener learned from.
-func (w *Whitener) Mean() []float32 { return w.mean }
-
-// Apply whitens consecutive rows in place, and multiplies them by scale.
-func (w *Whitener) Apply(rows []float32, scale float32) {
-	dims := len(w.mean)
-	for i := 0; i < len(rows); i += dims {
-		simd.AddScaled(rows[i:][:dims], w.mean, -1)
+// Apply writes a row whitened and multiplied by scale. dst may be the row itself.
+func (w *Whitener) Apply(dst, row []float32, scale float32) {
+	var room [256]simd.Tap
+	taps := room[:0]
+	for d, v := range row {
+		taps = append(taps, simd.Tap{Offset: int32(d * w.Size), Weight: (v - w.mean[d]) * scale})
 	}
-	w.multiply(rows, scale)
+	simd.Mix(dst, w.matrix, taps)
 }
 
-// Fold turns weights for the output of Apply into weights for its input, in place, and returns the bias that goes with them.
-func (w *Whitener) Fold(weights []float32, scale float32) (bias float32) {
-	w.multiply(weights, scale)
-	dims := len(w.mean)
-	for i := 0; i < len(weights); i += dims {
-		bias -= simd.Dot(weights[i:][:dims], w.mean)
+// Fold turns weights for the output of Apply into weights for its input, and returns the bias that goes with them.
+func (w *Whitener) Fold(dst, weights []float32, scale float32) (bias float32) {
+	for d := range dst {
+		dst[d] = scale * simd.Dot(weights, w.matrix[d*w.Size:][:w.Size])
 	}
-	return bias
-}
-
-func (w *Whitener) multiply(rows []float32, scale float32) {
-	dims := len(w.mean)
-	taps := make([]simd.Tap, dims)
-	for i := 0; i < len(rows); i += dims {
-		row := rows[i:][:dims]
-		for d, v := range row {
-			taps[d] = simd.Tap{Offset: int32(d * dims), Weight: v * scale}
-		}
-		simd.Mix(row, w.matrix, taps)
-	}
+	return -simd.Dot(dst, w.mean)
 }

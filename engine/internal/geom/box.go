@@ -43,6 +43,9 @@ func (b Box) Area() float32 {
 	return b.Width() * b.Height()
 }
 
+// Holds reports whether a point lies inside the box.
+func (b Box) Holds(x, y float32) bool { return x > b.Left && x < b.Right && y > b.Top && y < b.Bottom }
+
 // Intersect returns what lies in both boxes.
 func (b Box) Intersect(o Box) Box {
 	return Box{max(b.Left, o.Left), max(b.Top, o.Top), min(b.Right, o.Right), min(b.Bottom, o.Bottom)}

@@ -11,20 +11,6 @@ import (
 	"seelatch/internal/model"
 )
 
-// Limits bound a search. They count work and not seconds, so that the same photos always give the same parts.
-type Limits struct {
-	Levels   int
-	Parts    int // kept on each level
-	Clusters int // measured for each word or part, on each level
-	Pairs    int // clustered for each word or part, on each level
-}
-
-// DefaultLimits take a few seconds and up to about 200 MB for a few hundred photos.
-var DefaultLimits = Limits{Levels: 8, Parts: 256, Clusters: 32, Pairs: 200_000}
-
-// Cuts says on which levels each limit left something out.
-type Cuts struct{ Levels, Parts, Clusters, Pairs []int }
-
 // Result is what a search found.
 type Result struct {
 	Parts []model.Pair // by level

@@ -9,15 +9,16 @@ import (
 
 	"seelatch/engine/internal/crew"
 	"seelatch/engine/internal/fit"
+	"seelatch/engine/internal/geom"
 	"seelatch/engine/internal/parts"
 	"seelatch/engine/internal/pyramid"
 	"seelatch/engine/internal/simd"
 	"seelatch/internal/model"
 )
 
-// Draw returns the descriptors of count random parts. Parts with edges are drawn more often,
+// Draw returns the descriptors of count random parts from a box of a picture. Parts with edges are drawn more often,
 // or a plain wall would take most of the words: a flat part has the weight flatShare, and one with edges up to 1 more.
-func Draw(m *model.Model, picture *image.YCbCr, count int, flatShare float32, r *rand.Rand) []float32 {
+func Draw(m *model.Model, picture *image.YCbCr, box geom.Box, count int, flatShare float32, r *rand.Rand) []float32 {
 	levels := pyramid.New(picture, m.Size)
 	levels.Build(picture)
 	scanner := parts.NewScanner(&m.Parts, levels.Levels[0].Grid.X)
@@ -26,8 +27,9 @@ func Draw(m *model.Model, picture *image.YCbCr, count int, flatShare float32, r 
 	var total float32
 	for l := range levels.Levels {
 		level := &levels.Levels[l]
-		scanner.Start(level, image.Rectangle{Max: level.Grid})
-		for range 2*level.Grid.Y + 1 {
+		area := box.Rect(level.Grid)
+		scanner.Start(level, area)
+		for range 2*area.Dy() + 1 {
 			scanner.Next()
 			for x := r.IntN(2); x < scanner.Count; x += 2 {
 				var d model.Descriptor

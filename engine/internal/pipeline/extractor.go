@@ -3,7 +3,6 @@ package pipeline
 
 import (
 	"image"
-	"math"
 
 	"seelatch/engine/internal/codebook"
 	"seelatch/engine/internal/compose"
@@ -18,17 +17,21 @@ type Extractor struct {
 	Fields []compose.Field // by level; those before the model's first stay empty
 	Pooler *compose.Pooler
 
-	model       *model.Model
-	cache       *codebook.Cache
-	crew        *crew.Crew
-	pyramid     *pyramid.Pyramid
-	composers   []*compose.Composer // one for each worker
-	context     *compose.Context
-	watch       *pyramid.Watch
-	fresh       [][]image.Rectangle // by level, the areas that the last frame changed
-	frames      int                 // how often the fields have changed
-	bands       []band
-	composeBand func(worker, index int)
+	model     *model.Model
+	cache     *codebook.Cache
+	crew      *crew.Crew
+	pyramid   *pyramid.Pyramid
+	composers []*compose.Composer // one for each worker
+	poolers   []*compose.Pooler   // likewise
+	context   *compose.Context
+	watch     *pyramid.Watch
+	fresh     [][]image.Rectangle // by level, the areas that the last frame changed
+	frames    int                 // how often the fields have changed
+	bands     []band
+	frame     *image.YCbCr // while it is being read
+
+	// The tasks, bound once so that no frame allocates.
+	finestTask, coarserTask, composeTask, gatherTask func(worker, index int)
 }
 
 // band is an area of one level: one task.
@@ -42,15 +45,19 @@ func NewExtractor(m *model.Model, cache *codebook.Cache, workers *crew.Crew) *Ex
 	side := m.Size/pyramid.Step + 1
 	e := &Extractor{
 		model: m, cache: cache, crew: workers, context: compose.NewContext(m.Dims()),
-		Pooler: compose.NewPooler(m.Dims(), max(side, model.MaxWindowSide)),
 	}
 	for range workers.Size() {
 		e.composers = append(e.composers, compose.NewComposer(&m.Parts, cache, side))
+		e.poolers = append(e.poolers, compose.NewPooler(m.Dims(), max(side, model.MaxWindowSide)))
 	}
-	e.composeBand = func(worker, index int) {
+	e.Pooler = e.poolers[0]
+	e.finestTask = func(_, channel int) { e.pyramid.BuildFinest(e.frame, channel) }
+	e.coarserTask = func(_, channel int) { e.pyramid.BuildCoarser(channel) }
+	e.composeTask = func(worker, index int) {
 		b := e.bands[index]
 		e.composers[worker].Compose(&e.Fields[b.level], &e.pyramid.Levels[b.level], b.area)
 	}
+	e.gatherTask = func(worker, index int) { e.context.Pool(index, &e.Fields[m.FirstLevel+index], e.poolers[worker]) }
 	return e
 }
 
@@ -78,7 +85,9 @@ func (e *Extractor) begin(frame *image.YCbCr) {
 	if e.pyramid == nil || !e.pyramid.Fits(frame) {
 		e.allocate(frame)
 	}
-	e.pyramid.BuildFinest(frame)
+	e.frame = frame
+	e.crew.Run(pyramid.Channels, e.finestTask)
+	e.frame = nil
 }
 
 func (e *Extractor) allocate(frame *image.YCbCr) {
@@ -86,6 +95,7 @@ func (e *Extractor) allocate(frame *image.YCbCr) {
 	e.Grids = pyramid.Grids(e.pyramid.Levels[0].Grid)
 	old := e.Fields
 	e.Fields, e.fresh = make([]compose.Field, len(e.Grids)), make([][]image.Rectangle, len(e.Grids))
+	e.context.Reshape(len(e.Grids) - e.model.FirstLevel)
 	e.bands = make([]band, 0, len(e.Grids)*e.Grids[0].Y)
 	for level := e.model.FirstLevel; level < len(e.Grids); level++ {
 		if level < len(old) {
@@ -98,7 +108,7 @@ func (e *Extractor) allocate(frame *image.YCbCr) {
 
 // compose computes all compositions that depend on some areas of the finest level, listed from top to bottom.
 func (e *Extractor) compose(changes []image.Rectangle) {
-	e.pyramid.BuildCoarser()
+	e.crew.Run(pyramid.Channels, e.coarserTask)
 	e.bands = e.bands[:0]
 	for level := e.model.FirstLevel; level < len(e.Grids); level++ {
 		areas := e.fresh[level][:0]
@@ -120,26 +130,14 @@ func (e *Extractor) compose(changes []image.Rectangle) {
 			}
 		}
 	}
-	e.crew.Run(len(e.bands), e.composeBand)
+	e.crew.Run(len(e.bands), e.composeTask)
 	e.frames++
 }
 
 // Context returns the last frame's context, which holds until the next call.
 func (e *Extractor) Context() []float32 {
-	e.context.Gather(e.Fields[e.model.FirstLevel:], e.Pooler)
+	fields := e.Fields[e.model.FirstLevel:]
+	e.crew.Run(len(fields), e.gatherTask)
+	e.context.Gather(fields)
 	return e.context.Values
-}
-
-// Scene returns the part of a context that is the whole frame's bag of words.
-func (e *Extractor) Scene(context []float32) []float32 {
-	return context[len(context)-e.model.Dims():][:len(e.model.Codebook.Words)]
-}
-
-// Distance is the Euclidean distance between two scenes.
-func Distance(a, b []float32) float32 {
-	var sum float32
-	for i, v := range a {
-		sum += (v - b[i]) * (v - b[i])
-	}
-	return float32(math.Sqrt(float64(sum)))
 }

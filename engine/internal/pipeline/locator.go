@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"seelatch/engine/internal/geom"
+	"seelatch/engine/internal/hierarchy"
 	"seelatch/engine/internal/simd"
 	"seelatch/engine/internal/verify"
 	"seelatch/engine/internal/vote"
@@ -18,106 +19,148 @@ const unvoted = -1
 // Locator finds the boxes in an Extractor's fields, and verifies them: stages 5 and 6.
 type Locator struct {
 	extractor  *Extractor
+	finder     *hierarchy.Finder // nil without a hierarchy
 	grid       image.Point
-	ballots    []*vote.Ballot
-	scratch    []*vote.Scratch // one for each worker
-	countLevel func(worker, index int)
-	counted    int
-	voted      []int
-	hits       []vote.Hit
-	describer  *verify.Describer
+	categories []model.Category
+	voted      []int // the category in each slot
+	slots      []slot
+	counted    int // how many slots are in use
+	workers    []worker
 	evidence   Evidence
+
+	// The tasks, bound once so that no frame allocates.
+	countTask, pickTask, verifyTask func(worker, index int)
+}
+
+// slot is one category's vote.
+type slot struct {
+	ballot *vote.Ballot
+	hits   []vote.Hit
+}
+
+type worker struct {
+	scratch   *vote.Scratch
+	describer *verify.Describer
 }
 
 // NewLocator reads from the given extractor.
 func NewLocator(e *Extractor) *Locator {
-	l := &Locator{extractor: e, describer: verify.NewDescriber(e.model.Dims())}
-	l.countLevel = func(worker, index int) {
-		level := e.model.FirstLevel + index/l.counted
-		l.ballots[index%l.counted].Count(level, &e.Fields[level], e.fresh[level], l.scratch[worker])
+	l := &Locator{extractor: e, workers: make([]worker, e.crew.Size())}
+	for i := range l.workers {
+		l.workers[i].describer = verify.NewDescriber(e.model.Dims())
 	}
+	if h := e.model.Hierarchy; h != nil {
+		l.finder = hierarchy.NewFinder(h, len(e.model.Codebook.Words))
+	}
+	l.countTask, l.pickTask, l.verifyTask = l.countLevel, l.pick, l.verify
 	return l
 }
 
 // Ballot scores one template on the extractor's last frame. The result holds until the locator's next use.
 func (l *Locator) Ballot(template *model.Template) *vote.Ballot {
 	l.prepare(1)
-	l.ballots[0].Open(template, l.extractor.frames)
+	l.slots[0].ballot.Open(template, l.extractor.frames)
 	l.count()
-	return l.ballots[0]
+	return l.slots[0].ballot
 }
 
-func (l *Locator) prepare(ballots int) {
+func (l *Locator) prepare(slots int) {
 	e := l.extractor
 	if l.grid != e.Grids[0] {
-		l.grid, l.ballots, l.scratch = e.Grids[0], nil, nil
-		for range e.crew.Size() {
-			l.scratch = append(l.scratch, vote.NewScratch(e.Grids[e.model.FirstLevel]))
+		l.grid, l.slots = e.Grids[0], nil
+		for i := range l.workers {
+			l.workers[i].scratch = vote.NewScratch(e.Grids[e.model.FirstLevel])
 		}
 	}
-	for len(l.ballots) < ballots {
-		l.ballots = append(l.ballots, vote.NewBallot(e.Grids, e.model.FirstLevel, model.MaxWindows))
+	for len(l.slots) < slots {
+		l.slots = append(l.slots, slot{vote.NewBallot(e.Grids, e.model.FirstLevel, model.MaxWindows), make([]vote.Hit, 0, e.model.Search.Boxes)})
 	}
-	l.counted = ballots
+	l.counted = slots
 }
 
 func (l *Locator) count() {
 	e := l.extractor
-	e.crew.Run(l.counted*(len(e.Grids)-e.model.FirstLevel), l.countLevel)
+	e.crew.Run(l.counted*(len(e.Grids)-e.model.FirstLevel), l.countTask)
+}
+
+func (l *Locator) countLevel(worker, index int) {
+	e := l.extractor
+	level := e.model.FirstLevel + index/l.counted
+	l.slots[index%l.counted].ballot.Count(level, &e.Fields[level], e.fresh[level], l.workers[worker].scratch)
 }
 
 // Locate weighs the extractor's last frame for some categories. The result holds until the next call.
 func (l *Locator) Locate(categories []model.Category) *Evidence {
-	search, ev := &l.extractor.model.Search, &l.evidence
-	context := l.extractor.Context()
-	familiar := &l.extractor.model.Familiar
-	strange := max(Distance(familiar.Scene, l.extractor.Scene(context))/familiar.Radius-1, 0)
-	ev.Frame, l.voted = ev.Frame[:0], l.voted[:0]
-	for c := range categories {
-		ev.Frame = append(ev.Frame, model.Terms{
-			model.Vote: unvoted, model.Bags: unvoted, model.Rival: unvoted,
-			model.Context: score(&categories[c].Context, context), model.Strange: strange,
-		})
-		l.voted = append(l.voted, c)
-	}
-	if len(l.voted) > search.Voted {
-		slices.SortFunc(l.voted, func(a, b int) int { return cmp.Compare(ev.Frame[b][model.Context], ev.Frame[a][model.Context]) })
-		l.voted = l.voted[:search.Voted]
-	}
-
+	e, ev := l.extractor, &l.evidence
+	l.categories = categories
+	l.weighContext()
 	l.prepare(len(l.voted))
-	for slot, c := range l.voted {
-		l.ballots[slot].Open(&categories[c].Template, l.extractor.frames)
+	for s, c := range l.voted {
+		l.slots[s].ballot.Open(&categories[c].Template, e.frames)
 	}
 	l.count()
+	e.crew.Run(len(l.voted), l.pickTask)
+	if l.finder != nil {
+		l.finder.Find(e.Fields[e.model.FirstLevel:])
+	}
 
-	ev.Candidates, l.hits = slices.Grow(ev.Candidates[:0], len(l.voted)*search.Boxes), slices.Grow(l.hits[:0], search.Boxes)
-	for slot, c := range l.voted {
-		for i, hit := range l.ballots[slot].Best(l.hits, search) {
+	ev.Candidates = slices.Grow(ev.Candidates[:0], len(l.voted)*e.model.Search.Boxes)
+	for s, c := range l.voted {
+		for _, hit := range l.slots[s].hits {
 			candidate := Candidate{Category: c, Box: hit.Box, Terms: ev.Frame[c]}
 			candidate.Terms[model.Vote] = hit.Score
-			l.verify(&candidate, categories)
 			ev.Candidates = append(ev.Candidates, candidate)
-			if i == 0 || strength(candidate.Terms) > strength(ev.Frame[c]) {
-				ev.Frame[c] = candidate.Terms
-			}
+		}
+	}
+	e.crew.Run(len(ev.Candidates), l.verifyTask)
+	for i, c := range ev.Candidates {
+		if i == 0 || ev.Candidates[i-1].Category != c.Category || strength(c.Terms) > strength(ev.Frame[c.Category]) {
+			ev.Frame[c.Category] = c.Terms
 		}
 	}
 	return ev
 }
 
-// Bags describes a box in the extractor's last frame. The result holds until the locator's next use.
-func (l *Locator) Bags(box geom.Box) []float32 {
-	e := l.extractor
-	return l.describer.Describe(e.Fields[e.model.FirstLevel:], box, e.model.Mean)
+// weighContext gives each category the terms of the whole frame, and picks those that are worth a vote.
+func (l *Locator) weighContext() {
+	m, ev, context := l.extractor.model, &l.evidence, l.extractor.Context()
+	strange := max(Remoteness(m.Familiar.Scene, context)/m.Familiar.Radius-1, 0)
+	ev.Frame, l.voted = ev.Frame[:0], l.voted[:0]
+	for c := range l.categories {
+		ev.Frame = append(ev.Frame, model.Terms{
+			model.Vote: unvoted, model.Bags: unvoted, model.Rival: unvoted,
+			model.Context: score(&l.categories[c].Context, context), model.Strange: strange,
+		})
+		l.voted = append(l.voted, c)
+	}
+	if len(l.voted) > m.Search.Voted {
+		slices.SortFunc(l.voted, func(a, b int) int { return cmp.Compare(ev.Frame[b][model.Context], ev.Frame[a][model.Context]) })
+		l.voted = l.voted[:m.Search.Voted]
+	}
 }
 
-// verify fills in the terms of stage 6.
-func (l *Locator) verify(candidate *Candidate, categories []model.Category) {
-	bags, terms := l.Bags(candidate.Box), &candidate.Terms
-	terms[model.Rival] = unvoted
+func (l *Locator) pick(_, index int) {
+	s := &l.slots[index]
+	s.hits = s.ballot.Best(s.hits[:0], &l.extractor.model.Search)
+}
+
+// Bags describes a box in the extractor's last frame. The result holds until the locator's next use.
+func (l *Locator) Bags(box geom.Box) []float32 { return l.bags(0, box) }
+
+func (l *Locator) bags(worker int, box geom.Box) []float32 {
+	e := l.extractor
+	return l.workers[worker].describer.Describe(e.Fields[e.model.FirstLevel:], box, e.model.Mean)
+}
+
+// verify fills in a candidate's terms of stage 6.
+func (l *Locator) verify(worker, index int) {
+	candidate := &l.evidence.Candidates[index]
+	bags, terms := l.bags(worker, candidate.Box), &candidate.Terms
+	if l.finder != nil {
+		terms[model.Parsed] = hierarchy.Weigh(l.categories[candidate.Category].Clues, l.finder.Sightings, candidate.Box)
+	}
 	for _, c := range l.voted {
-		if s := score(&categories[c].Bags, bags); c == candidate.Category {
+		if s := score(&l.categories[c].Bags, bags); c == candidate.Category {
 			terms[model.Bags] = s
 		} else {
 			terms[model.Rival] = max(terms[model.Rival], s)

@@ -13,6 +13,8 @@ const (
 	Step = 2 * simd.CellSide
 	// BorderCells is how far the outermost compositions reach beyond a level.
 	BorderCells = 2
+	// Channels are Y, Cb and Cr. Different ones may be built at the same time.
+	Channels = 3
 	// smallestSide is the long side, in compositions, below which no level is made.
 	smallestSide = 6
 )
@@ -82,24 +84,25 @@ func (p *Pyramid) Fits(frame *image.YCbCr) bool { return p.layout == layout(fram
 
 // Build fills every level from the frame.
 func (p *Pyramid) Build(frame *image.YCbCr) {
-	p.BuildFinest(frame)
-	p.BuildCoarser()
+	for channel := range Channels {
+		p.BuildFinest(frame, channel)
+		p.BuildCoarser(channel)
+	}
 }
 
-// BuildFinest fills the first level from the frame.
-func (p *Pyramid) BuildFinest(frame *image.YCbCr) { p.Levels[0].fill(Planes(frame)) }
+// BuildFinest fills one channel of the first level from the frame.
+func (p *Pyramid) BuildFinest(frame *image.YCbCr, channel int) {
+	p.Levels[0].fill(channel, Planes(frame)[channel])
+}
 
-// BuildCoarser fills each other level from the one before it.
-func (p *Pyramid) BuildCoarser() {
+// BuildCoarser fills one channel of each other level from the level before it.
+func (p *Pyramid) BuildCoarser(channel int) {
 	for l := 1; l < len(p.Levels); l++ {
-		finer := &p.Levels[l-1].Channels
-		p.Levels[l].fill([3]Plane{finer[0].Plane, finer[1].Plane, finer[2].Plane})
+		p.Levels[l].fill(channel, p.Levels[l-1].Channels[channel].Plane)
 	}
 }
 
-func (l *Level) fill(from [3]Plane) {
-	for c, plane := range from {
-		l.resizers[c].Resize(l.Channels[c].Plane, plane)
-		l.Channels[c].fillBorder()
-	}
+func (l *Level) fill(channel int, from Plane) {
+	l.resizers[channel].Resize(l.Channels[channel].Plane, from)
+	l.Channels[channel].fillBorder()
 }

@@ -16,11 +16,8 @@ const (
 	boxArea = 40
 	// mostTaps bounds the compositions that one bag is made of.
 	mostTaps = 256
-)
-
-var (
-	RingSize = float32(0.3)
-	Finer    = 2
+	// ringDepth is that of the surround, as a share of the box's mean side.
+	ringDepth = 0.3
 )
 
 // Describer makes the normalised bags of a box and of its surround. A vote is a sum over compositions,
@@ -41,7 +38,7 @@ func NewDescriber(dims int) *Describer {
 func (d *Describer) Describe(fields []compose.Field, box geom.Box, mean []float32) []float32 {
 	dims := len(mean)
 	level := Level(fields, box)
-	own, fine := &fields[level], &fields[max(level-Finer, 0)]
+	own, fine := &fields[level], &fields[max(level-2, 0)]
 	bag := func(i int) []float32 { return d.values[i*dims:][:dims] }
 	inside, detail, core, surround := bag(0), bag(1), bag(2), bag(3)
 	d.pool(inside, own, box.Rect(own.Grid), mean)
@@ -49,10 +46,16 @@ func (d *Describer) Describe(fields []compose.Field, box geom.Box, mean []float3
 	d.pool(detail, fine, under, mean)
 	d.pool(core, fine, box.Scaled(0.55).Rect(fine.Grid), mean)
 
+	between, half := &fields[max(level-1, 0)], box.Scaled(0.5)
+	for quarter := range 4 {
+		x, y := (float32(quarter%2)-0.5)*half.Width(), (float32(quarter/2)-0.5)*half.Height()
+		d.pool(bag(4+quarter), between, half.Plus(geom.Box{Left: x, Top: y, Right: x, Bottom: y}, 1).Rect(between.Grid), mean)
+	}
+
 	likeness := d.values[model.BoxBags*dims:]
 	clear(likeness)
 	clear(surround)
-	reach := max(int(RingSize*float32(math.Sqrt(float64(under.Dx()*under.Dy())))+0.5), 1)
+	reach := max(int(ringDepth*float32(math.Sqrt(float64(under.Dx()*under.Dy())))+0.5), 1)
 	most, sides := float32(-1), 0
 	for _, strip := range geom.Beside(under, reach) {
 		strip = strip.Intersect(image.Rectangle{Max: fine.Grid})

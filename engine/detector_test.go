@@ -1,0 +1,171 @@
+package engine_test
+
+import (
+	"image"
+	"math"
+	"math/rand/v2"
+	"reflect"
+	"slices"
+	"testing"
+
+	"seelatch/engine"
+	"seelatch/internal/scene"
+	"seelatch/modelpack"
+)
+
+// conveyor was taught the three parts of package scene, from folders alone.
+func conveyor(t *testing.T) *modelpack.Pack {
+	t.Helper()
+	pack, err := modelpack.Load("testdata/format1/default.pack")
+	if err != nil {
+		t.Fatal(err)
+	}
+	return pack
+}
+
+func overlap(a, b image.Rectangle) float64 {
+	area := func(r image.Rectangle) float64 { return float64(r.Dx() * r.Dy()) }
+	return area(a.Intersect(b)) / (area(a) + area(b) - area(a.Intersect(b)))
+}
+
+func matches(found []engine.Detection, want []scene.Box) bool {
+	return len(found) == len(want) && !slices.ContainsFunc(want, func(b scene.Box) bool {
+		return !slices.ContainsFunc(found, func(d engine.Detection) bool { return d.Category == b.Category && overlap(d.Box, b.Rect) > 0.5 })
+	})
+}
+
+func kept(r engine.Result) engine.Result {
+	r.Scores, r.Detections, r.Candidates = slices.Clone(r.Scores), slices.Clone(r.Detections), slices.Clone(r.Candidates)
+	return r
+}
+
+func TestFindsSeveralCategoriesAndInstancesInOneFrame(t *testing.T) {
+	detector := engine.New(conveyor(t), engine.Options{NoReuse: true})
+	for _, size := range []image.Point{{320, 240}, {640, 480}, {200, 150}} {
+		belt := scene.New(size.X, size.Y, 7)
+		for _, kinds := range [][]string{{}, {scene.Bracket}, {scene.Gear, scene.Nut}, {scene.Gear, scene.Gear, scene.Gear}} {
+			frame, want := belt.Photo(kinds...)
+			if got := detector.Detect(frame); !matches(got.Detections, want) || got.Unfamiliar {
+				t.Errorf("at %v, found %v, want %v; unfamiliar: %v", size, got.Detections, want, got.Unfamiliar)
+			}
+		}
+	}
+}
+
+func TestBoxesAreMeasuredFromTheCornerOfACrop(t *testing.T) {
+	frame, want := scene.New(320, 240, 7).Frame(scene.Part{Kind: scene.Gear, X: 0.6, Y: 0.5})
+	crop := image.Rect(31, 17, 320, 235)
+	want[0].Rect = want[0].Rect.Sub(crop.Min)
+	part, _ := frame.SubImage(crop).(*image.YCbCr)
+	if got := engine.New(conveyor(t), engine.Options{}).Detect(part).Detections; !matches(got, want) {
+		t.Errorf("found %v, want %v", got, want)
+	}
+}
+
+// passing returns some frames of a gear as it comes in.
+func passing(count int) (frames []*image.YCbCr) {
+	n := 0
+	for frame := range scene.New(320, 240, 3).Sequence(scene.Gear) {
+		if n++; n > 26 {
+			frames = append(frames, frame)
+		}
+		if len(frames) == count {
+			break
+		}
+	}
+	return frames
+}
+
+func TestThreadsChangeNothingAndNoFrameAllocates(t *testing.T) {
+	pack, frames := conveyor(t), passing(3)
+	for _, noReuse := range []bool{false, true} {
+		var want []engine.Result
+		for _, threads := range []int{1, 2, 5} {
+			detector := engine.New(pack, engine.Options{Threads: threads, NoReuse: noReuse})
+			var got []engine.Result
+			for _, frame := range frames {
+				got = append(got, kept(detector.Detect(frame)))
+			}
+			if want == nil {
+				want = got
+			}
+			if !reflect.DeepEqual(got, want) {
+				t.Errorf("%d threads give %v, and one gives %v", threads, got, want)
+			}
+			n := 0
+			if allocations := testing.AllocsPerRun(len(frames), func() { n++; detector.Detect(frames[n%len(frames)]) }); allocations > 0 {
+				t.Errorf("%d threads allocate %v times a frame", threads, allocations)
+			}
+		}
+	}
+}
+
+func clone(frame *image.YCbCr) *image.YCbCr {
+	out := *frame
+	out.Y, out.Cb, out.Cr = slices.Clone(frame.Y), slices.Clone(frame.Cb), slices.Clone(frame.Cr)
+	return &out
+}
+
+func TestReuseComputesAllThatAChangeReaches(t *testing.T) {
+	pack, r := conveyor(t), rand.New(rand.NewPCG(1, 2))
+	reusing, fresh := engine.New(pack, engine.Options{}), engine.New(pack, engine.Options{NoReuse: true})
+	frame, _ := scene.New(320, 240, 7).Photo(scene.Gear)
+	for range 8 {
+		got, want := reusing.Detect(frame), fresh.Detect(frame)
+		if !reflect.DeepEqual(got, want) {
+			t.Fatalf("reuse gives %v, want %v", got, want)
+		}
+		// Whole cells, each changed far beyond noise, and of a size that leaves most of the frame alone.
+		at := image.Pt(4*r.IntN(80), 4*r.IntN(60))
+		patch := image.Rect(0, 0, 4+4*r.IntN(10), 4+4*r.IntN(10)).Add(at).Intersect(frame.Rect)
+		level := frame.Y[frame.YOffset(at.X, at.Y)]/128 ^ 1
+		for y := patch.Min.Y; y < patch.Max.Y; y++ {
+			for x := patch.Min.X; x < patch.Max.X; x++ {
+				frame.Y[frame.YOffset(x, y)] = 255 * level
+			}
+		}
+	}
+}
+
+func TestAStillObjectStaysThroughNoiseAndSlowDriftIsCaught(t *testing.T) {
+	belt, r := scene.New(320, 240, 7), rand.New(rand.NewPCG(1, 2))
+	still, want := belt.Photo(scene.Gear)
+	detector := engine.New(conveyor(t), engine.Options{})
+	first := kept(detector.Detect(still))
+	noisy := clone(still)
+	for i, v := range noisy.Y {
+		noisy.Y[i] = byte(min(max(int(v)+r.IntN(9)-4, 0), 255))
+	}
+	if got := detector.Detect(noisy); !matches(got.Detections, want) || !reflect.DeepEqual(got, first) {
+		t.Errorf("noise changes %v into %v", first, got)
+	}
+
+	// Fade to the empty belt in steps that are each within the noise.
+	empty, frame := belt.Background(), clone(still)
+	for range 85 {
+		for p, plane := range [][]byte{frame.Y, frame.Cb, frame.Cr} {
+			for i, goal := range [][]byte{empty.Y, empty.Cb, empty.Cr}[p] {
+				plane[i] = byte(int(plane[i]) + min(max(int(goal)-int(plane[i]), -3), 3))
+			}
+		}
+		detector.Detect(frame)
+	}
+	if got := detector.Detect(frame).Detections; len(got) > 0 {
+		t.Errorf("after the gear faded, found %v", got)
+	}
+}
+
+func TestAnotherSceneAndOddFramesShowNothing(t *testing.T) {
+	detector, r := engine.New(conveyor(t), engine.Options{}), rand.New(rand.NewPCG(1, 2))
+	for _, size := range []image.Point{{0, 0}, {1, 1}, {8, 8}, {9, 700}, {1001, 11}, {321, 241}} {
+		frame := image.NewYCbCr(image.Rectangle{Max: size}, image.YCbCrSubsampleRatio422)
+		for i := range frame.Y {
+			frame.Y[i] = byte(r.IntN(256))
+		}
+		got := detector.Detect(frame)
+		if len(got.Detections) > 0 || got.Unfamiliar != (size.X >= 8) || len(got.Scores) != 3 ||
+			slices.ContainsFunc(got.Scores, func(s float64) bool { return math.IsNaN(s) || s > 0.5 }) {
+			t.Errorf("a frame of %v gives %+v", size, got)
+		}
+	}
+}

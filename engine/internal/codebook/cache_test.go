@@ -1,0 +1,100 @@
+package codebook
+
+import (
+	"math"
+	"math/rand/v2"
+	"testing"
+
+	"seelatch/engine/internal/simd"
+	"seelatch/internal/model"
+)
+
+func randomModel(r *rand.Rand, temperature float32) (*model.Parts, *model.Codebook) {
+	fill := func(values []float32) {
+		for i := range values {
+			values[i] = 0.4 * r.Float32()
+		}
+	}
+	params := &model.Parts{EdgeFloor: 12, ColourWeight: 0.3, Shares: [model.ShareLevels]float32{0.2, 0.4, 0.6}}
+	for i := range model.Prototypes {
+		fill(params.Shapes[i][:])
+		fill(params.Colours[i][:])
+	}
+	book := &model.Codebook{Temperature: temperature, Words: make([]model.Descriptor, 48), Second: model.Family{Words: 16, Colour: 0.5, Temperature: 2 * temperature}}
+	for i := range book.Words {
+		fill(book.Words[i][:])
+	}
+	return params, book
+}
+
+// drawPart returns a quantised part, as table rows and as the descriptor that they stand for.
+func drawPart(r *rand.Rand, params *model.Parts) (rows simd.Factors, d model.Descriptor) {
+	for block := range 4 {
+		share, shape := r.IntN(model.ShareLevels), r.IntN(model.Prototypes)
+		rows[block] = uint16(block*edgeRows + share*model.Prototypes + shape)
+		for k, v := range params.Shapes[shape] {
+			d[block*model.Bins+k] = params.Shares[share] * v
+		}
+	}
+	colour := r.IntN(model.Prototypes)
+	rows[4] = uint16(4*edgeRows + colour)
+	for k, v := range params.Colours[colour] {
+		d[4*model.Bins+k] = params.ColourWeight * v
+	}
+	return rows, d
+}
+
+// gibbs is Eq. 2 as printed.
+func gibbs(d model.Descriptor, words []model.Descriptor, temperature, colour float32) []float64 {
+	weights, total := make([]float64, len(words)), 0.0
+	for w := range words {
+		var distance float64
+		for k := range d {
+			step := float64(d[k] - words[w][k])
+			if k >= 4*model.Bins {
+				step *= float64(colour)
+			}
+			distance += step * step
+		}
+		weights[w] = math.Exp(-distance / float64(temperature))
+		total += weights[w]
+	}
+	for w := range weights {
+		weights[w] /= total
+	}
+	return weights
+}
+
+func TestTheCacheGivesTheGibbsDistribution(t *testing.T) {
+	r := rand.New(rand.NewPCG(1, 2))
+	params, book := randomModel(r, 0.1)
+	cache := NewCache(params, book)
+	for range 200 {
+		rows, d := drawPart(r, params)
+		for f, want := range [][]float64{gibbs(d, book.Words[:32], 0.1, 1), gibbs(d, book.Words[32:], 0.2, 0.5)} {
+			kernels, scale := make([]float32, len(want)), make([]float32, 1)
+			cache.Families[f].Kernels(kernels, scale, []simd.Factors{rows})
+			for w := range want {
+				if got := float64(kernels[w] * scale[0]); math.Abs(got-want[w]) > 1e-4 {
+					t.Fatalf("family %d gives word %d the weight %v, want %v", f, w, got, want[w])
+				}
+			}
+		}
+	}
+}
+
+func TestNoProductGoesDenormal(t *testing.T) {
+	r := rand.New(rand.NewPCG(1, 2))
+	params, book := randomModel(r, 1e-5)
+	family := NewCache(params, book).Families[0]
+	for range 200 {
+		rows, _ := drawPart(r, params)
+		kernels, scale := make([]float32, family.Words), make([]float32, 1)
+		family.Kernels(kernels, scale, []simd.Factors{rows})
+		for _, k := range kernels {
+			if share := k * scale[0] / 9; min(k, share) < 0x1p-126 || share > 1 {
+				t.Fatalf("the kernel %v has the share %v", k, share)
+			}
+		}
+	}
+}

@@ -1,0 +1,108 @@
+package induce
+
+import (
+	"math"
+
+	"seelatch/engine/internal/fit"
+	"seelatch/engine/internal/geom"
+	"seelatch/engine/internal/hierarchy"
+	"seelatch/internal/model"
+)
+
+// Sightings is where each part was found in one photo.
+type Sightings [][]hierarchy.Sighting
+
+// Case is a box that holds a category or does not, and what other evidence makes of it.
+type Case struct {
+	Photo   int
+	Box     geom.Box
+	Right   bool
+	LogOdds float64
+}
+
+// Pursue chooses a category's clues by feature pursuit (Section 3). It adds, one at a time, the part that
+// most raises the likelihood of the cases, for as long as that is worth the price of naming the part.
+func Pursue(cases []Case, photos []Sightings) (clues []model.Clue) {
+	const precision = 1 // of the prior on a weight
+	features := align(cases, photos)
+	odds := make([]float64, len(cases))
+	for i, c := range cases {
+		odds[i] = c.LogOdds
+	}
+	for len(clues) < model.MaxClues {
+		best, weight, gain := -1, 0.0, math.Log(float64(len(features)+1))/2
+		for f := range features {
+			slope, curvature := 0.0, float64(precision)
+			for _, s := range features[f].supports {
+				p, target := fit.Sigmoid(odds[s.at]), 0.0
+				if cases[s.at].Right {
+					target = 1
+				}
+				slope, curvature = slope+s.value*(target-p), curvature+s.value*s.value*max(p*(1-p), 0.1)
+			}
+			if g := slope * slope / (2 * curvature); slope > 0 && g > gain {
+				best, weight, gain = f, slope/curvature, g
+			}
+		}
+		if best < 0 {
+			break
+		}
+		chosen := &features[best]
+		for _, s := range chosen.supports {
+			odds[s.at] += weight * s.value
+		}
+		chosen.Weight, chosen.supports = float32(weight), nil
+		clues = append(clues, chosen.Clue)
+	}
+	return clues
+}
+
+// feature is a part that could be a clue, and the cases that it supports.
+type feature struct {
+	model.Clue
+	supports []support
+}
+
+type support struct {
+	at    int
+	value float64
+}
+
+// align keeps the parts from which the right boxes lie alike in several photos.
+func align(cases []Case, photos []Sightings) (features []feature) {
+	var guesses []guess
+	for part := range photos[0] {
+		guesses = guesses[:0]
+		for _, c := range cases {
+			if c.Right {
+				guesses = appendGuesses(guesses, c, photos[c.Photo][part])
+			}
+		}
+		frame, agreed := agree(guesses)
+		if !agreed {
+			continue
+		}
+		f := feature{Clue: model.Clue{Part: part, Frame: frame}}
+		for i, c := range cases {
+			if value := hierarchy.Support(photos[c.Photo][part], frame, c.Box); value > 0 {
+				f.supports = append(f.supports, support{i, float64(value)})
+			}
+		}
+		features = append(features, f)
+	}
+	return features
+}
+
+// BestParse returns the box that a photo's clues support most, if any was found.
+func BestParse(clues []model.Clue, photo Sightings) (best geom.Box, found bool) {
+	var most float32
+	for _, clue := range clues {
+		for _, s := range photo[clue.Part] {
+			box := s.Box(clue.Frame)
+			if support := hierarchy.Weigh(clues, photo, box); support > most {
+				best, most = box, support
+			}
+		}
+	}
+	return best, most > 0
+}

@@ -1,0 +1,27 @@
+package pipeline
+
+import (
+	"math"
+	"slices"
+
+	"seelatch/engine/internal/simd"
+	"seelatch/internal/model"
+)
+
+// Remoteness is how far a context lies from a scene, which has the same 4×4 bags. Only the nearest
+// cells count, so that a frame stays familiar when objects fill much of it.
+func Remoteness(scene, context []float32) float32 {
+	const nearest = 6
+	var squares [model.GridCells]float32
+	dims := len(scene) / model.GridCells
+	for cell := range squares {
+		a, b := scene[cell*dims:][:dims], context[cell*dims:][:dims]
+		squares[cell] = simd.Dot(a, a) + simd.Dot(b, b) - 2*simd.Dot(a, b)
+	}
+	slices.Sort(squares[:])
+	var sum float32
+	for _, square := range squares[:nearest] {
+		sum += max(square, 0)
+	}
+	return float32(math.Sqrt(float64(sum / nearest)))
+}

@@ -1,0 +1,165 @@
+package learn_test
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"image"
+	"runtime"
+	"slices"
+	"strings"
+	"testing"
+
+	"seelatch/engine"
+	"seelatch/engine/learn"
+	"seelatch/internal/scene"
+)
+
+func unboxed(photos []learn.Photo) []learn.Photo {
+	photos = slices.Clone(photos)
+	for i := range photos {
+		photos[i].Boxes = nil
+	}
+	return photos
+}
+
+func overlap(a, b image.Rectangle) float64 {
+	area := func(r image.Rectangle) float64 { return float64(r.Dx() * r.Dy()) }
+	return area(a.Intersect(b)) / (area(a) + area(b) - area(a.Intersect(b)))
+}
+
+func TestFindsTheObjectsWithOrWithoutBoxes(t *testing.T) {
+	for name, c := range map[string]struct {
+		kinds     []string
+		source    string
+		hierarchy bool
+	}{
+		"boxes":         {[]string{scene.Gear, ""}, "given", false},
+		"background":    {[]string{scene.Gear, ""}, "difference", false},
+		"no background": {[]string{scene.Gear, scene.Bracket}, "relevance", false},
+		"hierarchy":     {[]string{scene.Gear, scene.Bracket}, "relevance", true},
+	} {
+		t.Run(name, func(t *testing.T) {
+			if testing.Short() && c.source != "difference" {
+				t.Skip("slow under emulation")
+			}
+			truth := beltPhotos(1, 12, c.kinds...)
+			photos := truth
+			if c.source != "given" {
+				photos = unboxed(truth)
+			}
+			pack, summary, err := learn.Train(t.Context(), photos, learn.Options{Size: presetSize, Hierarchy: c.hierarchy})
+			if err != nil {
+				t.Fatal(err)
+			}
+			gear := summary.Categories[len(summary.Categories)-1]
+			if gear.BoxSource != c.source || gear.Photos != 12 || gear.Found < 10 || gear.FalseAlarms > 1 ||
+				slices.Contains(pack.Info().Terms, "hierarchy") != c.hierarchy {
+				t.Errorf("the outcome is %+v, with the terms %v", gear, pack.Info().Terms)
+			}
+			if n := wellBoxed(truth[:12], summary.Trials); n < 11 {
+				t.Errorf("%d of 12 gears were taught from the right box", n)
+			}
+			presetCase{kinds: c.kinds}.findsNewParts(t, pack)
+			repeatsItselfWithoutAllocating(t, pack)
+		})
+	}
+}
+
+func wellBoxed(truth []learn.Photo, trials []learn.Trial) (n int) {
+	for i, photo := range truth {
+		if taught := trials[i].Taught; len(taught) == 1 && overlap(taught[0].Rect, photo.Boxes[0].Rect) > 0.5 {
+			n++
+		}
+	}
+	return n
+}
+
+func TestTheSeedAloneDecidesTheBytes(t *testing.T) {
+	if testing.Short() {
+		t.Skip("slow under emulation")
+	}
+	photos := unboxed(beltPhotos(1, 4, scene.Gear, ""))
+	train := func(cores int, seed uint64) []byte {
+		defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(cores))
+		pack, _, err := learn.Train(t.Context(), photos, learn.Options{Size: 96, Seed: seed})
+		if err != nil {
+			t.Fatal(err)
+		}
+		var stored bytes.Buffer
+		if _, err := pack.WriteTo(&stored); err != nil {
+			t.Fatal(err)
+		}
+		return stored.Bytes()
+	}
+	if first := train(1, 0); !bytes.Equal(first, train(3, 0)) || bytes.Equal(first, train(1, 1)) {
+		t.Error("the pack depends on the cores, or does not depend on the seed")
+	}
+}
+
+func flat(width, height int, labels ...string) learn.Photo {
+	return learn.Photo{Labels: labels, Load: func() (*image.YCbCr, error) {
+		return image.NewYCbCr(image.Rect(0, 0, width, height), image.YCbCrSubsampleRatio444), nil
+	}}
+}
+
+func TestHopelessPhotosGiveAPackAndNoPanic(t *testing.T) {
+	if testing.Short() {
+		t.Skip("slow under emulation")
+	}
+	dot := flat(300, 200, "a")
+	dot.Boxes = []learn.Box{{Category: "a", Rect: image.Rect(5, 5, 6, 6)}, {Category: "a", Rect: image.Rect(400, 0, 500, 9)}}
+	for _, photos := range [][]learn.Photo{{flat(1, 1, "a"), flat(1, 1)}, {flat(900, 3, "a"), flat(3, 900, "b")}, {dot}} {
+		for _, opt := range []learn.Options{{Size: 96}, {Size: 96, Preset: learn.Accurate, Hierarchy: true}} {
+			pack, _, err := learn.Train(t.Context(), photos, opt)
+			if err != nil {
+				t.Fatal(err)
+			}
+			takesOddFrames(t, pack)
+		}
+	}
+}
+
+func TestWhatCannotBeLearnedIsNamed(t *testing.T) {
+	broken := learn.Photo{Name: "cut.jpg", Load: func() (*image.YCbCr, error) { return nil, errors.New("cut short") }}
+	both := []learn.Photo{flat(9, 9, "cat"), flat(9, 9)}
+	for _, c := range []struct {
+		photos []learn.Photo
+		opt    learn.Options
+		want   string
+	}{
+		{nil, learn.Options{}, "no photo shows a category"},
+		{both[:1], learn.Options{}, "background"},
+		{[]learn.Photo{both[0], broken}, learn.Options{}, "cut.jpg: cut short"},
+		{[]learn.Photo{flat(9, 9, "a\nb"), both[1]}, learn.Options{}, "control characters"},
+		{both, learn.Options{Size: 5000}, "not 5000"},
+		{both, learn.Options{Preset: "best"}, `"best"`},
+		{both, learn.Options{Preset: learn.Paper, Hierarchy: true}, "hierarchy"},
+	} {
+		if _, _, err := learn.Train(t.Context(), c.photos, c.opt); err == nil || !strings.Contains(err.Error(), c.want) {
+			t.Errorf("got %v, want %q", err, c.want)
+		}
+	}
+}
+
+func TestTrainingStopsWithItsContext(t *testing.T) {
+	ctx, stop := context.WithCancel(t.Context())
+	defer stop()
+	pack, _, err := learn.Train(ctx, beltPhotos(1, 2, scene.Gear, ""), learn.Options{Progress: func(string, int, int) { stop() }})
+	if pack != nil || !errors.Is(err, context.Canceled) {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestTinyObjectsGetAWarningThatNamesASize(t *testing.T) {
+	if testing.Short() {
+		t.Skip("slow under emulation")
+	}
+	pack, summary, err := learn.Train(t.Context(), beltPhotos(1, 4, scene.Nut, ""), learn.Options{Size: 96})
+	if err != nil || !strings.Contains(strings.Join(summary.Warnings, " "), "--size 1") {
+		t.Fatal(err, summary.Warnings)
+	}
+	if scores := engine.New(pack, engine.Options{}).Detect(scene.New(160, 120, 1).Background()).Scores; len(scores) != 1 {
+		t.Error("the scores are", scores)
+	}
+}

@@ -1,0 +1,106 @@
+package modelpack
+
+import (
+	"bytes"
+	"encoding/binary"
+	"math"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"seelatch/internal/model"
+)
+
+const fixtures = "../engine/testdata/format1/"
+
+func stored(tb testing.TB, name string) []byte {
+	tb.Helper()
+	data, err := os.ReadFile(fixtures + name + ".pack")
+	if err != nil {
+		tb.Fatal(err)
+	}
+	return data
+}
+
+func TestAPackIsWrittenAsItWasRead(t *testing.T) {
+	for _, name := range []string{"default", "accurate", "paper"} {
+		want := stored(t, name)
+		pack, err := Read(bytes.NewReader(want))
+		if err != nil {
+			t.Fatal(err)
+		}
+		path := filepath.Join(t.TempDir(), "copy.pack")
+		if err := pack.Save(path); err != nil {
+			t.Fatal(err)
+		}
+		if got, _ := os.ReadFile(path); !bytes.Equal(got, want) {
+			t.Errorf("the %s pack changed", name)
+		}
+	}
+}
+
+func TestEachKindOfDamageIsNamed(t *testing.T) {
+	sound := stored(t, "default")
+	with := func(at int, value uint32) []byte {
+		data := slices.Clone(sound)
+		binary.LittleEndian.PutUint32(data[at:], value)
+		return data
+	}
+	changed := func(change func(*model.Model)) []byte {
+		m, err := decode(bytes.NewReader(sound))
+		if err != nil {
+			t.Fatal(err)
+		}
+		change(m)
+		return encode(m)
+	}
+	for _, c := range []struct {
+		data []byte
+		want string
+	}{
+		{nil, "not a Seelatch pack"},
+		{[]byte("\xff\xd8\xff\xe0 a photo, and not a pack"), "not a Seelatch pack"},
+		{sound[:10], "cut short"},
+		{sound[:len(sound)-1], "cut short"},
+		{append(slices.Clone(sound), '\n'), "bytes after its end"},
+		{with(len(sound)/2, 0xdeadbeef), "checksum"},
+		{with(8, 7), "in format 7, and this Seelatch reads up to format 1"},
+		{with(12, MaxBytes+1), "limit of 64 MB"},
+		{changed(func(m *model.Model) { m.Size = 1 << 20 }), "working size"},
+		{changed(func(m *model.Model) { m.Categories = nil }), "0 categories"},
+		{changed(func(m *model.Model) { m.Categories[1].Name = m.Categories[0].Name }), "appears twice"},
+		{changed(func(m *model.Model) { m.Categories[0].Template.Weights[5] = float32(math.NaN()) }), "out of range"},
+		{changed(func(m *model.Model) { m.Categories[0].Template.Windows[0].Width = 999 }), "out of range"},
+		{changed(func(m *model.Model) { m.Categories[0].Bags.Weights = m.Categories[0].Bags.Weights[8:] }), "out of range"},
+		{changed(func(m *model.Model) {
+			m.Hierarchy = &model.Hierarchy{Peaks: model.Peaks{Strength: 0.2}}
+			m.Categories[0].Clues = []model.Clue{{Part: 3, Frame: model.Frame{0, 0, 1, 1}}}
+		}), "hierarchy"},
+	} {
+		if _, err := Read(bytes.NewReader(c.data)); err == nil || !strings.Contains(err.Error(), c.want) {
+			t.Errorf("got %v, want %q", err, c.want)
+		}
+	}
+}
+
+func TestAFailedSaveLeavesNothingBehind(t *testing.T) {
+	pack, err := Load(fixtures + "default.pack")
+	if err != nil {
+		t.Fatal(err)
+	}
+	dir := t.TempDir()
+	taken := filepath.Join(dir, "taken")
+	if err := os.MkdirAll(filepath.Join(taken, "photos"), 0o755); err != nil {
+		t.Fatal(err)
+	}
+	for _, path := range []string{taken, filepath.Join(dir, "missing", "a.pack")} {
+		if err := pack.Save(path); err == nil || !strings.Contains(err.Error(), path) {
+			t.Errorf("saving as %s: %v", path, err)
+		}
+	}
+	if left, _ := os.ReadDir(dir); len(left) != 1 {
+		t.Errorf("the folder holds %v", left)
+	}
+}
