@@ -66,7 +66,7 @@ func loadModel(path string, opt engine.Options) (*model, error) {
 
 // bind loads a config's pack, and checks the one against the other.
 func (h host) bind(cfg *config.Config) (*model, error) {
-	loaded, err := h.load(cfg.Pack, engine.Options{Threads: cfg.Threads})
+	loaded, err := h.load(cfg.Pack, engine.Options{Threads: cfg.Threads, NoReuse: cfg.NoReuse})
 	if err != nil || cfg.Pack == "" {
 		return nil, cfg.PackFault(err)
 	}

@@ -74,7 +74,7 @@ func (p *process) choosePack(cfg *config.Config) (*model, error) {
 }
 
 func (h host) loadPushed(cfg *config.Config, digest string) (*model, error) {
-	loaded, err := h.load(store.PackPath(cfg.RemoteDir, digest), engine.Options{Threads: cfg.Threads})
+	loaded, err := h.load(store.PackPath(cfg.RemoteDir, digest), engine.Options{Threads: cfg.Threads, NoReuse: cfg.NoReuse})
 	if err == nil {
 		loaded.pushed = true
 	}

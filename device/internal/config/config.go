@@ -38,6 +38,7 @@ type Flags struct {
 	Rotate     string   `placeholder:"DEGREES" help:"Turn the picture clockwise by 90, 180 or 270."`
 	Threshold  string   `placeholder:"T" help:"The confidence that starts a track. Default: the pack's."`
 	Threads    string   `placeholder:"N" help:"Cores to detect on. Default: 1."`
+	NoReuse    bool     `help:"Compute every frame afresh, and not only what has changed."`
 	StateDir   string   `placeholder:"DIR" help:"Where counts, taught photos and pushed packs are kept. Default: systemd's state directory."`
 	Listen     string   `placeholder:"ADDR" help:"Serve the page and the API here, such as 127.0.0.1:8080. Any address but loopback needs --token-file."`
 	TokenFile  string   `placeholder:"FILE" help:"A file that holds the token which the page and the API ask for."`
@@ -47,6 +48,7 @@ type Flags struct {
 type Config struct {
 	Pack     string
 	Threads  int
+	NoReuse  bool
 	StateDir string
 	// RemoteDir keeps what comes from the page or the broker. It is StateDir, but has a default if either is on.
 	RemoteDir string
@@ -111,6 +113,7 @@ func build(flags Flags, text []byte) (*Config, error) {
 	c := &Config{
 		Pack:     r.at("pack", f.Pack).path(),
 		Threads:  r.at("threads", f.Threads).whole(1, 1, 64),
+		NoReuse:  flags.NoReuse,
 		StateDir: cmp.Or(r.at("state_dir", f.StateDir).path(), os.Getenv("STATE_DIRECTORY")),
 		Camera:   r.camera(f.Camera),
 		Web:      r.web(f.Web),
