@@ -105,11 +105,32 @@ func (b tab) fill(selector, text string) {
 	b.do(chromedp.KeyEvent(text))
 }
 
-func (b tab) hold(selector, until string) {
+func (b tab) byMouse(selector string, down bool) {
+	b.mouse(map[bool]input.DispatchMouseEventType{true: "mousePressed", false: "mouseReleased"}[down], selector, 0.5, 0.5)
+}
+
+func (b tab) byFinger(selector string, down bool) {
+	touch := input.DispatchTouchEventParams{Type: "touchEnd", TouchPoints: []*input.TouchPoint{}}
+	if x, y := b.spot(selector, 0.5, 0.5); down {
+		touch.Type, touch.TouchPoints = "touchStart", []*input.TouchPoint{{X: x, Y: y}}
+	}
+	_, err := chromedp.Call(b.ctx, input.DispatchTouchEvent, touch)
+	must(b.t, err)
+}
+
+func (b tab) bySpaceBar(selector string, down bool) {
+	b.eval(fmt.Sprintf(`document.querySelector(%q).focus(); ""`, selector))
+	_, err := chromedp.Call(b.ctx, input.DispatchKeyEvent, input.DispatchKeyEventParams{
+		Type: map[bool]input.DispatchKeyEventType{true: "keyDown", false: "keyUp"}[down], Key: " ", Code: "Space",
+	})
+	must(b.t, err)
+}
+
+func (b tab) hold(press func(selector string, down bool), selector, until string) {
 	b.t.Helper()
-	b.mouse("mousePressed", selector, 0.5, 0.5)
+	press(selector, true)
 	b.see("#teach-note", until)
-	b.mouse("mouseReleased", selector, 0.5, 0.5)
+	press(selector, false)
 	b.see(".recording", "^$")
 }
 
@@ -195,13 +216,13 @@ func TestBrowserTeachesAndCorrects(t *testing.T) {
 	b.click(`nav [href="#teach"]`)
 	b.see("#room", "None yet")
 	b.fill("#category", "gear")
-	b.hold("#record", `^[2-9]\d new of gear`)
+	b.hold(b.byFinger, "#record", `^[2-9]\d new of gear`)
 	show(empties[0])
-	b.hold("#record-background", `^1 new of background. Near copies dropped`)
+	b.hold(b.bySpaceBar, "#record-background", `^1 new of background. Near copies dropped`)
 	b.click("#undo")
 	b.see("#teach-note", "Deleted those 1")
 	show(empties...)
-	b.hold("#record-background", `^[2-9]\d new of background`)
+	b.hold(b.byMouse, "#record-background", `^[2-9]\d new of background`)
 	b.see("#shelf", `background\s+\d\d\s+gear\s+\d\d`)
 	b.look("teach")
 

@@ -167,7 +167,7 @@ func TestBlockedOutletsDelayNoPin(t *testing.T) {
 				opt.FPS = 5000 // to fill the queue quickly
 				return r.camera.Open(ctx, name, opt)
 			}
-			catInView(r, holdOnCat+"[snapshots]\n[tracking]\nlinger = '0s'", "--emit=frames", "--state-dir="+t.TempDir())
+			catInView(r, holdOnCat+"[camera]\nidle_fps = 1000\n[snapshots]\n[tracking]\nlinger = '0s'", "--emit=frames", "--state-dir="+t.TempDir())
 			r.waitForFrames(queuedEvents + 10)
 			for levels := "HL"; len(levels) < 4*queuedSnapshots; levels += "HL" {
 				r.see()
