@@ -115,9 +115,9 @@ func TestReuseComputesAllThatAChangeReaches(t *testing.T) {
 		if !reflect.DeepEqual(got, want) {
 			t.Fatalf("reuse gives %v, want %v", got, want)
 		}
-		// Whole cells, each changed far beyond noise, and of a size that leaves most of the frame alone.
-		at := image.Pt(4*r.IntN(80), 4*r.IntN(60))
-		patch := image.Rect(0, 0, 4+4*r.IntN(10), 4+4*r.IntN(10)).Add(at).Intersect(frame.Rect)
+		// Whole blocks, each changed far beyond noise, and of a size that leaves most of the frame alone.
+		at := image.Pt(8*r.IntN(40), 8*r.IntN(30))
+		patch := image.Rect(0, 0, 8+8*r.IntN(5), 8+8*r.IntN(5)).Add(at).Intersect(frame.Rect)
 		level := frame.Y[frame.YOffset(at.X, at.Y)]/128 ^ 1
 		for y := patch.Min.Y; y < patch.Max.Y; y++ {
 			for x := patch.Min.X; x < patch.Max.X; x++ {

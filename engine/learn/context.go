@@ -2,6 +2,7 @@ package learn
 
 import (
 	"context"
+	"slices"
 
 	"seelatch/engine/internal/fit"
 	"seelatch/engine/internal/simd"
@@ -27,8 +28,25 @@ func bagScale(bag int) float32 {
 	return 1
 }
 
-// learnContext fits each category's weights for the frame's bags, with all photos and without each fold.
+// learnContext also settles the first level. A level finer than the vote needs helps context and verification
+// with hard categories, but doubles the work, so it is left out where context alone tells every category apart.
 func (t *trainer) learnContext(ctx context.Context) error {
+	const easy = 0.95
+	voted := t.model.FirstLevel
+	t.model.FirstLevel = max(voted-1, 0)
+	separations, err := t.fitContext(ctx)
+	if err != nil || voted == 0 || slices.Min(separations) < easy {
+		return err
+	}
+	t.model.FirstLevel = voted
+	_, err = t.fitContext(ctx)
+	return err
+}
+
+// fitContext fits each category's weights for the frame's bags, with all photos and without each fold.
+// It returns how well they separate held-out photos.
+func (t *trainer) fitContext(ctx context.Context) ([]float64, error) {
+	t.openEyes()
 	variants := min(max(contextBudget/len(t.examples), 1), contextVariants)
 	count, categories := variants*len(t.examples), len(t.model.Categories)
 	size, dims := model.ContextBags*t.model.Dims(), t.model.Dims()
@@ -42,7 +60,7 @@ func (t *trainer) learnContext(ctx context.Context) error {
 		bags[i][size] = 1 // for the bias
 	})
 	if err != nil {
-		return err
+		return nil, err
 	}
 	var cells []float32
 	for _, i := range spread(count*model.GridCells, 8000) {
@@ -55,7 +73,8 @@ func (t *trainer) learnContext(ctx context.Context) error {
 		}
 	})
 
-	return t.each(ctx, step, categories, func(_, c int) {
+	separations, photos := make([]float64, categories), spread(len(t.examples), len(t.examples))
+	return separations, t.each(ctx, step, categories, func(_, c int) {
 		all := lesson{}
 		for i, bag := range bags {
 			e := &t.examples[i/variants]
@@ -71,8 +90,11 @@ func (t *trainer) learnContext(ctx context.Context) error {
 		}
 		r := t.random(fitStream, c)
 		t.model.Categories[c].Context = linear(fit.Hinge(all.samples, size+simd.Lanes, r))
+		var heldOut [folds][]float32
 		for fold := range folds {
-			t.heldOut[fold][c].Context = linear(fit.Hinge(all.without(fold), size+simd.Lanes, r))
+			heldOut[fold] = fit.Hinge(all.without(fold), size+simd.Lanes, r)
+			t.heldOut[fold][c].Context = linear(heldOut[fold])
 		}
+		separations[c] = t.separation(c, photos, func(i int) float32 { return simd.Dot(heldOut[t.examples[i].fold], bags[i*variants]) })
 	})
 }

@@ -74,3 +74,22 @@ func chooseCuts(change []float64) []int {
 	}
 	return cuts
 }
+
+// separation is the area under the ROC curve of some photos' scores for a category, or 0 if they are all of one kind.
+func (t *trainer) separation(category int, photos []int, score func(n int) float32) float64 {
+	var with, without []float32
+	for n, photo := range photos {
+		if t.examples[photo].shows(category) {
+			with = append(with, score(n))
+		} else {
+			without = append(without, score(n))
+		}
+	}
+	var wins float64
+	for _, a := range with {
+		for _, b := range without {
+			wins += float64(1+cmp.Compare(a, b)) / 2
+		}
+	}
+	return wins / max(float64(len(with))*float64(len(without)), 1)
+}

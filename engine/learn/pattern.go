@@ -44,10 +44,9 @@ type sighting struct {
 // it was not learned from, and wrong half as often as the relevance of the boxes that were chosen by their looks.
 func (t *trainer) findPattern(ctx context.Context, category int, relevance []float32) ([]choice, error) {
 	const leastJudged, mostWrong = 8, 0.03
-	shown := func(i int) bool { return t.examples[i].shows(category) }
 	var taught, judged [2][]int // without the category, and with it
 	for i := range t.examples {
-		if side := count(shown(i)); t.examples[i].fold%2 == 0 {
+		if side := count(t.examples[i].shows(category)); t.examples[i].fold%2 == 0 {
 			taught[side] = append(taught[side], i)
 		} else {
 			judged[side] = append(judged[side], i)
@@ -62,10 +61,13 @@ func (t *trainer) findPattern(ctx context.Context, category int, relevance []flo
 	}
 	photos := slices.Concat(some(judged[0], 4*patternPhotos), some(judged[1], 4*patternPhotos))
 	sightings, err := t.match(ctx, photos, []pattern{best})
-	wrong := 1 - separation(photos, shown, func(n int) float32 { return sightings[n][0].score })
-	before := 1 - separation(photos, shown, func(n int) float32 { return relevance[photos[n]] })
-	if err != nil || wrong > mostWrong || 2*wrong >= before {
+	if err != nil {
 		return nil, err
+	}
+	wrong := 1 - t.separation(category, photos, func(n int) float32 { return sightings[n][0].score })
+	before := 1 - t.separation(category, photos, func(n int) float32 { return relevance[photos[n]] })
+	if wrong > mostWrong || 2*wrong >= before {
+		return nil, nil
 	}
 	photos = slices.Concat(taught[1], judged[1])
 	sightings, err = t.match(ctx, photos, []pattern{best})
@@ -101,8 +103,7 @@ func (t *trainer) learnPattern(ctx context.Context, category int, others, shown 
 				simd.AddScaled(weights, sightings[n][p].looks, weight)
 			}
 			patterns[p].template.Weights, _ = t.templateWeights(weights)
-			patterns[p].separation = separation(photos, func(i int) bool { return t.examples[i].shows(category) },
-				func(n int) float32 { return sightings[n][p].score })
+			patterns[p].separation = t.separation(category, photos, func(n int) float32 { return sightings[n][p].score })
 		}
 		slices.SortStableFunc(patterns, func(a, b pattern) int { return cmp.Compare(b.separation, a.separation) })
 		if patterns = patterns[:len(patterns)/2]; round > 0 && patterns[0].separation < hopeless {
@@ -155,19 +156,6 @@ func (t *trainer) match(ctx context.Context, photos []int, patterns []pattern) (
 			}
 		}
 	})
-}
-
-// separation is the area under the ROC curve of some photos' scores.
-func separation(photos []int, shown func(photo int) bool, score func(n int) float32) float64 {
-	var wins, pairs float64
-	for a := range photos {
-		for b := range photos {
-			if shown(photos[a]) && !shown(photos[b]) {
-				wins, pairs = wins+float64(1+cmp.Compare(score(a), score(b)))/2, pairs+1
-			}
-		}
-	}
-	return wins / pairs
 }
 
 func some(photos []int, most int) []int {

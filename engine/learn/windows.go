@@ -58,10 +58,9 @@ func (t *trainer) chooseWindows(context.Context) error {
 	t.model.FirstLevel = coarsest
 	for _, category := range t.model.Categories {
 		for _, window := range category.Template.Windows {
-			t.model.FirstLevel = min(t.model.FirstLevel, max(window.FirstLevel-1, 0)) // stage 6 looks closer than the vote
+			t.model.FirstLevel = min(t.model.FirstLevel, window.FirstLevel)
 		}
 	}
-	t.openEyes()
 	return nil
 }
 

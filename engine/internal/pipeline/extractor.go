@@ -72,7 +72,7 @@ func (e *Extractor) Extract(frame *image.YCbCr) {
 // what has changed by more than noise, and reports whether anything has.
 func (e *Extractor) Update(frame *image.YCbCr) bool {
 	if e.begin(frame); e.watch == nil {
-		e.watch = pyramid.NewWatch(e.Grids[0])
+		e.watch = pyramid.NewWatch(&e.pyramid.Levels[0])
 	}
 	changes := e.watch.Changes(&e.pyramid.Levels[0])
 	if len(changes) > 0 {

@@ -1,83 +1,72 @@
 package pyramid
 
-import (
-	"image"
+import "image"
 
-	"seelatch/engine/internal/simd"
-)
+// noise is how far the mean of a block may stray in Y, Cb and Cr before the block counts as changed.
+var noise = [Channels]int{6, 4, 4}
 
-// noise is how far the mean of a cell may stray in Y, Cb and Cr before the cell counts as changed.
-var noise = [3]int{6, 4, 4}
-
-// Watch finds where frames change. It compares each cell with how it looked when it last
-// counted as changed, not with the frame before, so that slow drift is caught too.
+// Watch finds where frames change, in blocks of Step×Step pixels: one for each composition. It compares a block with
+// how it looked when it last counted as changed, not with the frame before, so that slow drift is caught too.
 type Watch struct {
-	luma    Plane // the mean of each cell
-	shrink  *Resizer
-	known   [3][]byte
-	started bool
-	changed []image.Rectangle
+	grid       image.Point
+	shrink     [Channels]*Resizer
+	now, known [Channels]Plane
+	started    bool
+	changed    []image.Rectangle
 }
 
-// NewWatch allocates for finest levels with the given grid.
-func NewWatch(grid image.Point) *Watch {
-	cells := grid.Mul(Step / simd.CellSide)
-	w := &Watch{
-		luma:   Plane{make([]byte, cells.X*cells.Y), cells.X, cells},
-		shrink: NewResizer(grid.Mul(Step), cells), changed: make([]image.Rectangle, 0, grid.Y),
-	}
-	for c := range w.known {
-		w.known[c] = make([]byte, cells.X*cells.Y)
+// NewWatch allocates for finest levels like this one.
+func NewWatch(level *Level) *Watch {
+	w := &Watch{grid: level.Grid, changed: make([]image.Rectangle, 0, level.Grid.Y)}
+	plane := func() Plane { return Plane{make([]byte, w.grid.X*w.grid.Y), w.grid.X, w.grid} }
+	for c := range Channels {
+		w.shrink[c], w.now[c], w.known[c] = NewResizer(level.Channels[c].Size, w.grid), plane(), plane()
 	}
 	return w
 }
 
-// Changes returns areas of compositions, from top to bottom, that cover all the changed cells.
+// Changes returns areas of compositions, from top to bottom, that cover all the changed blocks.
 // The caller has to compute them again. They hold until the next call.
 func (w *Watch) Changes(level *Level) []image.Rectangle {
 	// Areas this close would overlap once their reach is added.
 	const gap = 4
-	w.shrink.Resize(w.luma, level.Channels[0].Plane)
-	planes := [3]Plane{w.luma, level.Channels[1].Plane, level.Channels[2].Plane}
+	for c := range Channels {
+		w.shrink[c].Resize(w.now[c], level.Channels[c].Plane)
+	}
 	w.changed = w.changed[:0]
-	for y := range w.luma.Size.Y {
-		left, right := w.changedSpan(&planes, y)
+	for y := range w.grid.Y {
+		left, right := w.changedSpan(y)
 		if left >= right {
 			continue
 		}
-		for c, plane := range planes {
-			copy(w.known[c][y*w.luma.Stride+left:], plane.Row(y)[left:right])
-		}
-		area := image.Rect(left/2, y/2, (right+1)/2, y/2+1)
-		if last := len(w.changed) - 1; last >= 0 && area.Min.Y < w.changed[last].Max.Y+gap {
+		area := image.Rect(left, y, right, y+1)
+		if last := len(w.changed) - 1; last >= 0 && y < w.changed[last].Max.Y+gap {
 			w.changed[last] = w.changed[last].Union(area)
 		} else {
 			w.changed = append(w.changed, area)
+		}
+	}
+	for _, area := range w.changed {
+		for i := range Channels * area.Dy() {
+			c, y := i%Channels, area.Min.Y+i/Channels
+			copy(w.known[c].Row(y)[area.Min.X:area.Max.X], w.now[c].Row(y)[area.Min.X:])
 		}
 	}
 	w.started = true
 	return w.changed
 }
 
-// changedSpan returns a row's cells from the first changed one to the last.
-func (w *Watch) changedSpan(planes *[3]Plane, y int) (left, right int) {
-	width := w.luma.Size.X
+// changedSpan returns a row's blocks from the first changed one to the last.
+func (w *Watch) changedSpan(y int) (left, right int) {
 	if !w.started {
-		return 0, width
+		return 0, w.grid.X
 	}
-	left = width
-	for c := range planes {
-		now, known, limit := planes[c].Row(y), w.known[c][y*width:][:width], noise[c]
-		same := func(x int) bool { return uint(int(now[x])-int(known[x])+limit) <= uint(2*limit) }
-		for x := range left {
-			if !same(x) {
-				left, right = x, max(right, x+1)
-				break
-			}
-		}
-		for x := width - 1; x >= max(right, left); x-- {
-			if !same(x) {
-				right = x + 1
+	left = w.grid.X
+	for c, limit := range noise {
+		known := w.known[c].Row(y)
+		for x, now := range w.now[c].Row(y) {
+			if uint(int(now)-int(known[x])+limit) > uint(2*limit) {
+				left, right = min(left, x), max(right, x+1)
 			}
 		}
 	}

@@ -1,5 +1,7 @@
 package simd
 
+import "encoding/binary"
+
 // byteBlock is how many bytes the assembly writes at a time; the plain twin does the rest.
 const byteBlock = 16
 
@@ -17,7 +19,19 @@ func Halve(dst, upper, lower []byte) {
 }
 
 func halvePlain(dst, upper, lower []byte) {
-	for i := range dst {
+	i := 0
+	// Two pixels at a time, in the halves of a word.
+	for ; i+4 <= len(dst); i += 4 {
+		a, b, out := (*[8]byte)(upper[2*i:]), (*[8]byte)(lower[2*i:]), (*[4]byte)(dst[i:])
+		means := func(u, l []byte) uint32 {
+			const low = 0x00ff00ff
+			x, y := binary.LittleEndian.Uint32(u), binary.LittleEndian.Uint32(l)
+			return (x&low + x>>8&low + y&low + y>>8&low + 0x00020002) >> 2
+		}
+		first, second := means(a[:4], b[:4]), means(a[4:], b[4:])
+		out[0], out[1], out[2], out[3] = byte(first), byte(first>>16), byte(second), byte(second>>16)
+	}
+	for ; i < len(dst); i++ {
 		a, b := (*[2]byte)(upper[2*i:]), (*[2]byte)(lower[2*i:])
 		dst[i] = byte((uint(a[0]) + uint(a[1]) + uint(b[0]) + uint(b[1]) + 2) / 4)
 	}
