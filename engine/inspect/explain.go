@@ -76,7 +76,7 @@ func Explain(pack *modelpack.Pack, frame *image.YCbCr, categories ...string) (Ex
 		}
 		accounts, e.Reasons = append(accounts, a), append(e.Reasons, a.reasons...)
 	}
-	e.Picture = drawAccounts(frame, accounts)
+	e.Picture = drawAccounts(frame, accounts, m.Hierarchy != nil)
 	return e, nil
 }
 

@@ -44,7 +44,7 @@ func (g *gridLens) examine(category int, box geom.Box) view {
 	level := verify.Level(fields, box)
 	field, template := &fields[level], &g.model.Categories[category].Template
 	ballot := newBallot(template.Weights, g.model.Mean, template.Bias(0, g.model.FirstLevel+level))
-	v := view{object: box}
+	v := view{object: box, parses: g.parses(category, box)}
 	for y := range field.Grid.Y {
 		for x := range field.Grid.X {
 			p := piece{box: geom.FromRect(image.Rect(x, y, x+1, y+1), field.Grid).Scaled(2), values: slices.Clone(field.At(x, y))}

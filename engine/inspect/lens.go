@@ -34,6 +34,7 @@ func newLens(m *model.Model) lens {
 type view struct {
 	object geom.Box
 	pieces []piece
+	parses []parseTree // of a hierarchy
 }
 
 // place is a position in shares of an object's box.

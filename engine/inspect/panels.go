@@ -58,12 +58,15 @@ type panel struct {
 	draw    func(account, *image.RGBA)
 }
 
-func drawAccounts(frame *image.YCbCr, accounts []account) *image.RGBA {
+func drawAccounts(frame *image.YCbCr, accounts []account, parsed bool) *image.RGBA {
 	const mapColumn = 2
 	panels := []panel{
 		{"Boxes", account.drawBoxes},
 		{"What spoke for it: the clearer, the more", account.drawRelevance},
 		mapColumn: {"Probability map: 0%", account.drawProbability},
+	}
+	if parsed {
+		panels = append(panels, panel{"The hierarchy's parts that support it", account.drawParses})
 	}
 	photo := scaled(frame, panelSide)
 	column := func(i int) int { return chartMargin + i*(panelSide+panelGap) }

@@ -63,7 +63,7 @@ func (t *trainer) parseUnboxed(ctx context.Context) ([]induce.Sightings, error) 
 func (t *trainer) likeliestBoxes(category int, options [][]option) (cases []induce.Case) {
 	for i := range t.examples {
 		e := &t.examples[i]
-		c := induce.Case{Photo: i, Box: chooseOption(options[i], nil).box, Right: e.shows(category), LogOdds: -1}
+		c := induce.Case{Photo: i, Box: chooseOption(options[i], nil).box, Right: e.shows(category)}
 		if m := slices.IndexFunc(e.marks, func(m mark) bool { return m.category == category }); m >= 0 {
 			c.Box = e.marks[m].box
 		}

@@ -9,7 +9,7 @@ import (
 	"seelatch/internal/model"
 )
 
-// learnClues learns parts from the objects, chooses those that say most beyond the other terms, and calibrates again.
+// learnClues learns parts from the objects, chooses those that tell right boxes from wrong ones, and calibrates again.
 // A part fits the photos that it came from too well, so each fold has parts of its own until then.
 func (t *trainer) learnClues(ctx context.Context) error {
 	if !t.opt.Hierarchy {
@@ -63,8 +63,7 @@ func (t *trainer) heldOutBoxes(category int) (cases []induce.Case) {
 	for i := range t.examples {
 		for _, c := range t.evidence[i].Candidates {
 			if labels, unclear := holds(&t.examples[i], c.Box); c.Category == category && !unclear {
-				odds := t.model.Categories[category].InBox.LogOdds(c.Terms)
-				cases = append(cases, induce.Case{Photo: i, Box: c.Box, Right: slices.Contains(labels, category), LogOdds: odds})
+				cases = append(cases, induce.Case{Photo: i, Box: c.Box, Right: slices.Contains(labels, category)})
 			}
 		}
 	}

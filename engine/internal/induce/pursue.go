@@ -2,6 +2,7 @@ package induce
 
 import (
 	"math"
+	"slices"
 
 	"seelatch/engine/internal/fit"
 	"seelatch/engine/internal/geom"
@@ -12,33 +13,38 @@ import (
 // Sightings is where each part was found in one photo.
 type Sightings [][]hierarchy.Sighting
 
-// Case is a box that holds a category or does not, and what other evidence makes of it.
+// Case is a box that holds a category or does not.
 type Case struct {
-	Photo   int
-	Box     geom.Box
-	Right   bool
-	LogOdds float64
+	Photo int
+	Box   geom.Box
+	Right bool
+}
+
+func (c Case) target() float64 {
+	if c.Right {
+		return 1
+	}
+	return 0
 }
 
 // Pursue chooses a category's clues by feature pursuit (Section 3). It adds, one at a time, the part that
 // most raises the likelihood of the cases, for as long as that is worth the price of naming the part.
 func Pursue(cases []Case, photos []Sightings) (clues []model.Clue) {
 	const precision = 1 // of the prior on a weight
+	const termScale = 4 // brings log odds to about the range of the other terms
 	features := align(cases, photos)
-	odds := make([]float64, len(cases))
-	for i, c := range cases {
-		odds[i] = c.LogOdds
+	right := 0.5
+	for _, c := range cases {
+		right += c.target()
 	}
+	odds := slices.Repeat([]float64{math.Log(right / (float64(len(cases)) + 1 - right))}, len(cases))
 	for len(clues) < model.MaxClues {
 		best, weight, gain := -1, 0.0, math.Log(float64(len(features)+1))/2
 		for f := range features {
 			slope, curvature := 0.0, float64(precision)
 			for _, s := range features[f].supports {
-				p, target := fit.Sigmoid(odds[s.at]), 0.0
-				if cases[s.at].Right {
-					target = 1
-				}
-				slope, curvature = slope+s.value*(target-p), curvature+s.value*s.value*max(p*(1-p), 0.1)
+				p := fit.Sigmoid(odds[s.at])
+				slope, curvature = slope+s.value*(cases[s.at].target()-p), curvature+s.value*s.value*max(p*(1-p), 0.1)
 			}
 			if g := slope * slope / (2 * curvature); slope > 0 && g > gain {
 				best, weight, gain = f, slope/curvature, g
@@ -51,7 +57,7 @@ func Pursue(cases []Case, photos []Sightings) (clues []model.Clue) {
 		for _, s := range chosen.supports {
 			odds[s.at] += weight * s.value
 		}
-		chosen.Weight, chosen.supports = float32(weight), nil
+		chosen.Weight, chosen.supports = float32(weight/termScale), nil
 		clues = append(clues, chosen.Clue)
 	}
 	return clues

@@ -1,0 +1,35 @@
+package inspect
+
+import (
+	"testing"
+
+	"seelatch/engine/internal/geom"
+	"seelatch/internal/model"
+	"seelatch/internal/scene"
+	"seelatch/modelpack"
+)
+
+func TestAParseIsDrawnWhereverTheHierarchyHasASay(t *testing.T) {
+	pack, err := modelpack.Load("../testdata/format1/accurate.pack")
+	if err != nil {
+		t.Fatal(err)
+	}
+	lens, belt, parsed := newGridLens(model.Sealed(*pack).Open()), scene.New(192, 144, 9), 0
+	for range 3 {
+		frame, _ := belt.Photo(scene.Gear, scene.Nut, scene.Bracket)
+		for _, c := range lens.weigh(frame).Candidates {
+			trees := lens.parses(c.Category, c.Box)
+			if parsed += len(trees); len(trees) > 0 != (c.Terms[model.Parsed] > 0) {
+				t.Errorf("%d parses for the term %v", len(trees), c.Terms[model.Parsed])
+			}
+			for _, tree := range trees {
+				if len(tree.children) != 2 || tree.box.Intersect(geom.Whole) != tree.box {
+					t.Errorf("the parse is %+v", tree)
+				}
+			}
+		}
+	}
+	if parsed == 0 {
+		t.Error("nothing was parsed")
+	}
+}
