@@ -6,6 +6,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"seelatch/capture"
 	"seelatch/device/internal/scene"
 	"seelatch/engine"
 )
@@ -31,19 +32,20 @@ type observation struct {
 // detector decodes the camera's newest frame and detects in it, again and again.
 type detector struct {
 	camera   *camera
+	decoder  *capture.Decoder
 	model    atomic.Pointer[model]
 	observed chan *observation // closed when the source ends
 	returned chan struct{}
 }
 
 func newDetector(source *camera, loaded *model) *detector {
-	d := &detector{camera: source, observed: make(chan *observation), returned: make(chan struct{}, 1)}
+	d := &detector{camera: source, decoder: source.Decoder(), observed: make(chan *observation), returned: make(chan struct{}, 1)}
 	d.model.Store(loaded)
 	return d
 }
 
 func (d *detector) run(ctx context.Context) error {
-	decoder, o, unreadable := d.camera.Decoder(), new(observation), 0
+	o, unreadable := new(observation), 0
 	var still stillness
 	for number := int64(0); ; number++ {
 		next, more := receive(ctx, d.camera.newest)
@@ -56,7 +58,7 @@ func (d *detector) run(ctx context.Context) error {
 		}
 		o.number, o.source, o.offset, o.taken = number, next.Name, next.Time, next.taken
 		began := time.Now()
-		o.err = decoder.Decode(&o.picture, &next.Packet)
+		o.err = d.decoder.Decode(&o.picture, &next.Packet)
 		d.camera.spare <- next
 		if o.err == nil {
 			loaded := d.model.Load()
