@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime/debug"
 	"time"
 
 	"seelatch/capture"
@@ -20,8 +21,8 @@ type trainCommand struct {
 	Output      string `short:"o" required:"" placeholder:"PACK" help:"The pack to write."`
 	Preset      string `enum:"default,accurate,paper" default:"default" help:"The method: ${enum}."`
 	IgnoreBoxes bool   `help:"Take only the labels from label files, and find the objects without their boxes."`
-	Size        int    `placeholder:"PX" help:"The long side that photos and frames are scaled to. Larger finds smaller things, more slowly. Chosen from the photos if left out."`
-	Hierarchy   bool   `help:"Also learn a hierarchy of parts. It can help with rigid things seen from one side, and is slower."`
+	Size        int    `placeholder:"PX" help:"The long side that photos and frames are scaled to. Larger finds smaller things, more slowly. Default: 320."`
+	Hierarchy   bool   `help:"Also learn a hierarchy of parts. It is slower, and seldom better."`
 	Seed        uint64 `placeholder:"N" help:"Vary the random draws. The same photos and seed give the same pack."`
 	reportFlag
 }
@@ -47,6 +48,8 @@ func (c trainCommand) Validate() error {
 
 func (c trainCommand) Run(ctx context.Context, out console) error {
 	start := time.Now()
+	// Training holds large arrays with no pointers, so collecting often is cheap, and nearly halves the peak.
+	defer debug.SetGCPercent(debug.SetGCPercent(20))
 	if err := checkWritable(c.Output); err != nil {
 		return err
 	}
@@ -122,6 +125,7 @@ func ofPart(set dataset.Set) string {
 var boxSources = map[string]string{
 	"given":      "your boxes",
 	"difference": "comparing with the background",
+	"pattern":    "a pattern that recurs",
 	"relevance":  "what its photos share",
 }
 

@@ -21,6 +21,7 @@ const (
 const (
 	fromUser       = "given"
 	fromDifference = "difference"
+	fromPattern    = "pattern"
 	fromRelevance  = "relevance"
 )
 
@@ -76,7 +77,9 @@ func (t *trainer) findBoxes(ctx context.Context) error {
 				return err
 			}
 			if matches != nil {
-				choices[n] = matches
+				t.accept(c, matches, changes)
+				t.sources[c] = fromPattern
+				continue
 			}
 		}
 		t.accept(c, choices[n], changes)

@@ -4,7 +4,7 @@ package learn
 type Options struct {
 	// Preset chooses the method. "" is Default.
 	Preset Preset
-	// Size is the long side, in pixels, that photos and frames are scaled to. 0 chooses it.
+	// Size is the long side, in pixels, that photos and frames are scaled to. 0 means 320.
 	Size int
 	// Seed varies the random draws. The same photos and seed give the same pack on one machine.
 	Seed uint64

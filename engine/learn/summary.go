@@ -27,7 +27,7 @@ type Outcome struct {
 	Others      int // photos that do not show it
 	FalseAlarms int // of those, how many it was found in
 	Threshold   float64
-	// BoxSource says where most training boxes came from: "given", "difference" or "relevance".
+	// BoxSource says where most training boxes came from: "given", "difference", "pattern" or "relevance".
 	BoxSource string
 }
 
@@ -80,7 +80,7 @@ func (t *trainer) locationWarning(category int) []string {
 		}
 	}
 	given := slices.ContainsFunc(t.examples, func(e example) bool { return e.given(category) })
-	if given || certainty >= leastCertainty*count {
+	if given || t.opt.Preset == Paper || certainty >= leastCertainty*count {
 		return nil
 	}
 	return []string{fmt.Sprintf("Training could not tell well where %q is in its photos, so its boxes may be off. "+
