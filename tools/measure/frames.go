@@ -98,9 +98,9 @@ func drawn(b *bench) (string, error) {
 	return frames, err
 }
 
-// disturbed is a folder's frames, each changed in place.
-func disturbed(folder string, disturb func(frame *image.YCbCr, r *rand.Rand)) footage {
-	return rewritten(folder, func(names []string) []string { return names }, func(n int, frame *image.YCbCr) image.Image {
+// disturbed is the visitors' frames, each changed in place.
+func disturbed(disturb func(frame *image.YCbCr, r *rand.Rand)) footage {
+	return rewritten(visitors, func(names []string) []string { return names }, func(n int, frame *image.YCbCr) image.Image {
 		disturb(frame, rand.New(rand.NewPCG(1, uint64(n))))
 		return frame
 	})

@@ -2,7 +2,7 @@ package main
 
 import "seelatch/tools/internal/pinlog"
 
-const noReuse, labelsOnly = "--no-reuse", "--ignore-boxes"
+const noReuse = "--no-reuse"
 
 var (
 	hallway = lesson{folder: "hallway/train"}
@@ -12,7 +12,7 @@ var (
 	voc     = lesson{folder: "voc10/train"}
 )
 
-func (l lesson) with(flags string) lesson { return lesson{l.folder, flags} }
+func (l lesson) labelsOnly() lesson { return lesson{l.folder, "--ignore-boxes"} }
 
 const visitors = "hallway/frames"
 
@@ -37,10 +37,10 @@ func floorRows() []row {
 		{lesson: hallway, check: staysQuiet("voc10/test", 2)},
 		{lesson: hallway, check: staysQuiet("boards/test", 2)},
 		{lesson: lesson{folder: "components/train"}, check: scores("components/test", top1(98), auc(99.5))},
-		{lesson: catflap.with(labelsOnly), check: scores("catflap/test", auc(99))},
+		{lesson: catflap.labelsOnly(), check: scores("catflap/test", auc(99))},
 		{lesson: catflap, check: scores("catflap/test", ap(95))},
 		{lesson: boards, check: scores("boards/test", ap(68))},
-		{lesson: boards.with(labelsOnly), check: scores("boards/test", ap(45))},
+		{lesson: boards.labelsOnly(), check: scores("boards/test", ap(45))},
 	}
 }
 
@@ -50,20 +50,20 @@ func goalRows(preset string) []row {
 		caltech = top1(74)
 	}
 	return slow([]row{
-		{lesson: hallway, check: switches("half as bright", native, disturbed(visitors, brightness(0.5)))},
-		{lesson: hallway, check: switches("1.5 times as bright", native, disturbed(visitors, brightness(1.5)))},
-		{lesson: hallway, check: switches("with noise", native, disturbed(visitors, noise))},
-		{lesson: hallway, check: switches("shifted", native, disturbed(visitors, shift))},
+		{lesson: hallway, check: switches("half as bright", native, disturbed(brightness(0.5)))},
+		{lesson: hallway, check: switches("1.5 times as bright", native, disturbed(brightness(1.5)))},
+		{lesson: hallway, check: switches("with noise", native, disturbed(noise))},
+		{lesson: hallway, check: switches("shifted", native, disturbed(shift))},
 		{lesson: catflap, check: calibration("catflap/test")},
 		{lesson: boards, check: scores("boards/test", ap(78))},
 		{lesson: boards, check: calibration("boards/test")},
-		{lesson: boards.with(labelsOnly), check: calibration("boards/test")},
+		{lesson: boards.labelsOnly(), check: calibration("boards/test")},
 		{lesson: lesson{folder: "boards/train-5-boxes"}, check: scores("boards/test", ap(62))},
-		{lesson: raccoon.with(labelsOnly), check: scores("raccoon/test", auc(91), ap(42))},
-		{lesson: raccoon.with(labelsOnly), check: calibration("raccoon/test")},
+		{lesson: raccoon.labelsOnly(), check: scores("raccoon/test", auc(91), ap(42))},
+		{lesson: raccoon.labelsOnly(), check: calibration("raccoon/test")},
 		{lesson: raccoon, check: scores("raccoon/test", ap(58))},
 		{lesson: raccoon, check: calibration("raccoon/test")},
-		{lesson: voc.with(labelsOnly), check: scores("voc10/test", auc(84), ap(8))},
+		{lesson: voc.labelsOnly(), check: scores("voc10/test", auc(84), ap(8))},
 		{lesson: voc, check: scores("voc10/test", ap(24))},
 		{lesson: voc, check: calibration("voc10/test")},
 		{lesson: lesson{folder: "caltech101/train"}, check: scores("caltech101/test", caltech)},
@@ -80,7 +80,7 @@ func speedRows() []row {
 		{lesson: hallway, check: instructions("an empty room", arm64, stretch(visitors, 160, 195), 2)},
 		{lesson: catflap, check: reuseOverhead(heads, 5)},
 		{lesson: hallway, check: reuseAgrees("as recorded", asItIs(visitors), 2)},
-		{lesson: hallway, check: reuseAgrees("with noise", disturbed(visitors, noise), 2)},
+		{lesson: hallway, check: reuseAgrees("with noise", disturbed(noise), 2)},
 		{lesson: catflap, check: instructions("no reuse", armv7, heads, 0, noReuse)},
 		{lesson: catflap, check: race(heads, 1.5, 1.6)},
 		{lesson: boards, check: race(circuits, 0, 1.6)},
