@@ -31,6 +31,8 @@ func layout(c *codec, m *model.Model) {
 		}
 	})
 	c.section("SCEN", func(c *codec) {
+		c.weights(&m.Context.Mean)
+		c.weights(&m.Context.Scale)
 		c.weights(&m.Familiar.Scene)
 		c.floats(&m.Familiar.Radius)
 	})

@@ -51,7 +51,7 @@ func (t *trainer) choose(category int, options [][]option) (choices []choice, re
 	var weights [folds][]float32
 	for round := 0; ; round++ {
 		choices = nil
-		all := lesson{slices.Clone(known.samples), slices.Clone(known.folds)}
+		all := lesson{slices.Clone(known.samples), slices.Clone(known.folds), slices.Clone(known.weights)}
 		for i := range t.examples {
 			if e := &t.examples[i]; e.shows(category) && !e.given(category) {
 				c := chooseOption(options[i], weights[e.fold])

@@ -2,31 +2,21 @@ package learn
 
 import (
 	"context"
+	"math"
 	"slices"
 
+	"seelatch/engine/internal/compose"
 	"seelatch/engine/internal/fit"
 	"seelatch/engine/internal/simd"
 	"seelatch/internal/model"
 )
 
 const (
-	contextCost     = 3
+	contextCost     = 1
 	contextVariants = 4
-	contextRidge    = 10
 	// contextBudget bounds the photos and variants together.
 	contextBudget = 6500
 )
-
-// bagScale makes each of the context's three grids weigh the same in all.
-func bagScale(bag int) float32 {
-	switch {
-	case bag < model.GridCells:
-		return 0.25
-	case bag < model.ContextBags-1:
-		return 0.5
-	}
-	return 1
-}
 
 // learnContext also settles the first level. A level finer than the vote needs helps context and verification
 // with hard categories, but doubles the work, so it is left out where context alone tells every category apart.
@@ -49,7 +39,7 @@ func (t *trainer) fitContext(ctx context.Context) ([]float64, error) {
 	t.openEyes()
 	variants := min(max(contextBudget/len(t.examples), 1), contextVariants)
 	count, categories := variants*len(t.examples), len(t.model.Categories)
-	size, dims := model.ContextBags*t.model.Dims(), t.model.Dims()
+	size := model.ContextBags * t.model.Dims()
 	bags := make([][]float32, count)
 	step := t.begin("Learning scenes", count+categories)
 	err := t.each(ctx, step, count, func(worker, i int) {
@@ -62,16 +52,8 @@ func (t *trainer) fitContext(ctx context.Context) ([]float64, error) {
 	if err != nil {
 		return nil, err
 	}
-	var cells []float32
-	for _, i := range spread(count*model.GridCells, 8000) {
-		cells = append(cells, bags[i/model.GridCells][i%model.GridCells*dims:][:dims]...)
-	}
-	whitener := fit.NewWhitener(cells, dims, dims, contextRidge)
-	t.workers.Run(count, func(_, i int) {
-		for b := range model.ContextBags {
-			whitener.Apply(bags[i][b*dims:][:dims], bags[i][b*dims:][:dims], bagScale(b))
-		}
-	})
+	t.model.Context = contextScores(bags, t.model.Dims())
+	t.workers.Run(count, func(_, i int) { compose.Standardise(bags[i][:size], &t.model.Context) })
 
 	separations, photos := make([]float64, categories), spread(len(t.examples), len(t.examples))
 	return separations, t.each(ctx, step, categories, func(_, c int) {
@@ -82,11 +64,7 @@ func (t *trainer) fitContext(ctx context.Context) ([]float64, error) {
 		}
 		all.balance(contextCost / float32(variants))
 		linear := func(weights []float32) model.Linear {
-			l := model.Linear{Weights: make([]float32, size), Bias: weights[size]}
-			for b := range model.ContextBags {
-				l.Bias += whitener.Fold(l.Weights[b*dims:][:dims], weights[b*dims:][:dims], bagScale(b))
-			}
-			return l
+			return model.Linear{Weights: weights[:size], Bias: weights[size]}
 		}
 		r := t.random(fitStream, c)
 		t.model.Categories[c].Context = linear(fit.Hinge(all.samples, size+simd.Lanes, r))
@@ -97,4 +75,29 @@ func (t *trainer) fitContext(ctx context.Context) ([]float64, error) {
 		}
 		separations[c] = t.separation(c, photos, func(i int) float32 { return simd.Dot(heldOut[t.examples[i].fold], bags[i*variants]) })
 	})
+}
+
+// contextScores keeps a value that hardly varies from being blown up, by a share of its bag's mean variance.
+func contextScores(contexts [][]float32, dims int) model.ZScores {
+	const ridge = 0.2
+	size, each := model.ContextBags*dims, 1/float32(len(contexts))
+	z := model.ZScores{Mean: make([]float32, size), Scale: make([]float32, size)}
+	for _, context := range contexts {
+		simd.AddScaled(z.Mean, context[:size], each)
+	}
+	for _, context := range contexts {
+		for d, mean := range z.Mean {
+			z.Scale[d] += each * (context[d] - mean) * (context[d] - mean)
+		}
+	}
+	for variances := range slices.Chunk(z.Scale, dims) {
+		floor := float32(1e-6)
+		for _, variance := range variances {
+			floor += ridge * variance / float32(dims)
+		}
+		for d, variance := range variances {
+			variances[d] = float32(1 / math.Sqrt(float64(variance+floor)))
+		}
+	}
+	return z
 }

@@ -1,7 +1,6 @@
 package learn
 
 import (
-	"cmp"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -13,10 +12,11 @@ import (
 type lesson struct {
 	samples []fit.Sample
 	folds   []int
+	weights []float32 // how many samples each stands for
 }
 
 func (l *lesson) add(sample fit.Sample, fold int) {
-	l.samples, l.folds = append(l.samples, sample), append(l.folds, fold)
+	l.samples, l.folds, l.weights = append(l.samples, sample), append(l.folds, fold), append(l.weights, 1)
 }
 
 func (l *lesson) without(fold int) []fit.Sample {
@@ -32,34 +32,43 @@ func (l *lesson) without(fold int) []fit.Sample {
 // balance sets the costs, somewhat higher for the rarer class.
 func (l *lesson) balance(cost float32) {
 	const power = 0.2
-	positives := 1.0
-	for _, s := range l.samples {
+	positives, negatives := float32(1), float32(1)
+	for i, s := range l.samples {
 		if s.Positive {
-			positives++
+			positives += l.weights[i]
+		} else {
+			negatives += l.weights[i]
 		}
 	}
-	tilt := float32(math.Pow((float64(len(l.samples))+2-positives)/positives, power))
+	tilt := float32(math.Pow(float64(negatives/positives), power))
 	for i := range l.samples {
-		if l.samples[i].Cost = cost / tilt; l.samples[i].Positive {
-			l.samples[i].Cost = cost * tilt
+		if l.samples[i].Cost = l.weights[i] * cost / tilt; l.samples[i].Positive {
+			l.samples[i].Cost = l.weights[i] * cost * tilt
 		}
 	}
 }
 
-// forget bounds a lesson's memory. It keeps the samples that weighed most in the last fit, and a random
-// choice of equals. Up to a third may be positive.
-func (l *lesson) forget(most int, r *rand.Rand) {
+// thin bounds a lesson's memory by priority sampling. A sample is likelier to stay the more it weighed in the last
+// fit, and then stands for those that go. Keeping only the hardest would teach that what is plainly wrong may be right.
+func (l *lesson) thin(most int, r *rand.Rand) {
 	if len(l.samples) <= most {
 		return
 	}
-	order := r.Perm(len(l.samples))
-	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(l.samples[b].Alpha, l.samples[a].Alpha) })
-	positives := slices.DeleteFunc(slices.Clone(order), func(i int) bool { return !l.samples[i].Positive })
-	negatives := slices.DeleteFunc(order, func(i int) bool { return l.samples[i].Positive })
+	sizes, priorities := make([]float32, len(l.samples)), make([]float32, len(l.samples))
+	for i, s := range l.samples {
+		if sizes[i] = s.Alpha + 0.1*s.Cost; s.Positive {
+			sizes[i] += 0.3 * s.Cost
+		}
+		priorities[i] = sizes[i] / (1 - r.Float32())
+	}
+	bar := slices.Sorted(slices.Values(priorities))[len(priorities)-most-1]
 	var kept lesson
-	for _, i := range slices.Concat(positives[:min(len(positives), most/3)], negatives) {
-		if len(kept.samples) < most {
-			kept.add(l.samples[i], l.folds[i])
+	for i, s := range l.samples {
+		if priorities[i] > bar {
+			stands := max(bar/sizes[i], 1)
+			s.Alpha *= stands
+			kept.add(s, l.folds[i])
+			kept.weights[len(kept.weights)-1] = l.weights[i] * stands
 		}
 	}
 	*l = kept

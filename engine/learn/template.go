@@ -124,8 +124,10 @@ func (t *trainer) teach(ctx context.Context, step *progress, batch []*pupil, rou
 		p.lesson.balance(templateCost)
 		p.template = t.fitTemplate(p, p.lesson.samples)
 		r := t.random(miningStream, p.category, round, 1)
-		p.lesson.forget(mostWindows, r)
-		p.bags.forget(mostBags, r)
+		p.lesson.thin(mostWindows, r)
+		p.lesson.balance(templateCost)
+		p.bags.balance(bagsCost)
+		p.bags.thin(mostBags, r)
 	})
 }
 

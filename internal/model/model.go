@@ -10,8 +10,8 @@ const (
 	ShareLevels    = 3  // that a subpatch's share of the edge energy is quantised to
 	GridSide       = 4  // of the soft grid over a box
 	GridCells      = GridSide * GridSide
-	BoxBags        = 8                 // a box at its own level and at a finer one, its core, its surround and its quarters
-	ContextBags    = GridCells + 4 + 1 // the frame at 4×4, 2×2 and 1×1
+	BoxBags        = 8                     // a box at its own level and at a finer one, its core, its surround and its quarters
+	ContextBags    = GridCells + 4 + 2 + 2 // the frame at 4×4 and 2×2; then the mean, and the peaks, of its fine levels and of its coarse ones
 )
 
 // Model is a trained detector.
@@ -21,6 +21,7 @@ type Model struct {
 	Parts      Parts
 	Codebook   Codebook
 	Mean       []float32 // the root of the training photos' mean composition
+	Context    ZScores   // of a frame's context
 	Familiar   Familiar
 	Search     Search
 	Categories []Category

@@ -29,6 +29,8 @@ func (m *Model) Validate() error {
 		return errors.New("the mean composition does not fit the codebook")
 	case m.Paper == nil && (len(m.Familiar.Scene) != GridCells*m.Dims() || !within(0, 100, m.Familiar.Scene...) || !within(1e-3, largest, m.Familiar.Radius)):
 		return errors.New("the familiar scene does not fit the codebook")
+	case m.Paper == nil && !m.Context.fit(ContextBags*m.Dims()):
+		return errors.New("the context's z-scores do not fit the codebook")
 	case m.Paper == nil && !m.Parts.valid():
 		return errors.New("the part settings have a value out of range")
 	case s.Voted < 1 || s.Voted > MaxVoted || s.Boxes < 1 || s.Boxes > MaxBoxes || s.Verified < 0 || !bounded(s.Promising) ||
@@ -79,6 +81,10 @@ func CheckName(name string) error {
 
 func (c *Family) valid(words int) bool {
 	return c.Words == 0 || c.Words > 0 && c.Words < words && c.Words%WordBlock == 0 && within(1e-6, 100, c.Colour, c.Temperature)
+}
+
+func (z *ZScores) fit(size int) bool {
+	return len(z.Mean) == size && len(z.Scale) == size && within(0, 100, z.Mean...) && within(0, 1e4, z.Scale...)
 }
 
 func (p *Parts) valid() bool {

@@ -5,6 +5,7 @@ import (
 	"image"
 	"slices"
 
+	"seelatch/engine/internal/compose"
 	"seelatch/engine/internal/geom"
 	"seelatch/engine/internal/hierarchy"
 	"seelatch/engine/internal/simd"
@@ -125,6 +126,7 @@ func (l *Locator) Locate(categories []model.Category) *Evidence {
 func (l *Locator) weighContext() {
 	m, ev, context := l.extractor.model, &l.evidence, l.extractor.Context()
 	strange := max(Remoteness(m.Familiar.Scene, context)/m.Familiar.Radius-1, 0)
+	compose.Standardise(context, &m.Context)
 	ev.Frame, l.voted = ev.Frame[:0], l.voted[:0]
 	for c := range l.categories {
 		ev.Frame = append(ev.Frame, model.Terms{

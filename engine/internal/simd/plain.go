@@ -11,6 +11,7 @@ var (
 	expVector       = expPlain
 	dotVector       = dotPlain
 	addScaledVector = addScaledPlain
+	largestVector   = largestPlain
 	productsVector  = productsPlain
 	nearestVector   = nearestPlain
 	projectVector   = projectPlain

@@ -103,6 +103,17 @@ func TestAddScaled(t *testing.T) {
 	})
 }
 
+func TestLargest(t *testing.T) {
+	seeded(t, func(r *rand.Rand) {
+		n := Lanes * (1 + r.IntN(8))
+		rows := floats(r, n*r.IntN(5), -1)
+		twins(t, r, n, func(d []float32) { Largest(d, rows) }, func(d []float32) { largestPlain(d, rows) })
+	})
+	values := []float32{0, 0, 0, 0, 5, 5, 5, 5}
+	Largest(values, []float32{1, 2, 0, 0, 6, 0, 0, 0, 3, 1, 0, 4, 0, 0, 7, 0})
+	agree(t, values, []float32{3, 2, 0, 4, 6, 5, 7, 5})
+}
+
 func TestProducts(t *testing.T) {
 	seeded(t, func(r *rand.Rand) {
 		words, rows := WordBlock*(1+r.IntN(5)), make([]Factors, r.IntN(7))

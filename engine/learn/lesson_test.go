@@ -1,0 +1,25 @@
+package learn
+
+import (
+	"math"
+	"math/rand/v2"
+	"testing"
+
+	"seelatch/engine/internal/fit"
+)
+
+func TestAThinnedLessonStandsForEasySamplesToo(t *testing.T) {
+	var l lesson
+	for i := range 9000 {
+		l.add(fit.Sample{Alpha: float32(i % 3), Cost: 1}, i%3)
+	}
+	l.thin(3000, rand.New(rand.NewPCG(1, 2)))
+	var kept, weights [3]float64
+	for i, kind := range l.folds {
+		kept[kind]++
+		weights[kind] += float64(l.weights[i])
+	}
+	if len(l.samples) != 3000 || kept[2] < 5*kept[0] || math.Abs(weights[0]-3000) > 750 || math.Abs(weights[2]-3000) > 150 {
+		t.Errorf("kept %v, which stand for %v", kept, weights)
+	}
+}
