@@ -22,7 +22,7 @@ type Preset string
 const (
 	// Default is the fastest.
 	Default Preset = "default"
-	// Accurate also weighs the relevant compositions in each box, and pairs of them.
+	// Accurate has twice the words, verifies more boxes, and also weighs the relevant compositions in each box, and pairs of them.
 	Accurate Preset = "accurate"
 	// Paper is Ommer and Buhmann's own method, for study and comparison. It ignores the photos' boxes.
 	Paper Preset = "paper"

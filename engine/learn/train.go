@@ -82,7 +82,7 @@ func newTrainer(photos []Photo, opt Options) (*trainer, error) {
 	if opt.Size < model.MinSize || opt.Size > model.MaxSize {
 		return nil, fmt.Errorf("the working size must be from %d to %d pixels, not %d", model.MinSize, model.MaxSize, opt.Size)
 	}
-	t := &trainer{opt: opt, workers: crew.New(runtime.GOMAXPROCS(0)), model: &model.Model{Size: opt.Size, Search: defaultSearch}}
+	t := &trainer{opt: opt, workers: crew.New(runtime.GOMAXPROCS(0)), model: &model.Model{Size: opt.Size, Search: search(opt.Preset)}}
 	names, err := categoryNames(photos)
 	if err != nil {
 		return nil, err
@@ -97,7 +97,13 @@ func newTrainer(photos []Photo, opt Options) (*trainer, error) {
 	return t, nil
 }
 
-var defaultSearch = model.Search{Voted: 10, Boxes: 32, Verified: 12, Promising: -0.4, Alike: 0.6, Overlap: 0.3, Inside: 0.7, Softness: 0.5}
+func search(preset Preset) model.Search {
+	s := model.Search{Voted: 10, Boxes: 32, Verified: 12, Promising: -0.4, Alike: 0.6, Overlap: 0.3, Inside: 0.7, Softness: 0.5}
+	if preset == Accurate {
+		s.Verified = s.Boxes
+	}
+	return s
+}
 
 func (t *trainer) run(ctx context.Context, photos []Photo) error {
 	if err := t.load(ctx, photos); err != nil {
