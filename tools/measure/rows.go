@@ -24,7 +24,7 @@ func suite(name, preset string) []row {
 	case "speed":
 		return speedRows()
 	case "guard":
-		return []row{guard("no reuse", arm64, 1, noReuse), guard("with reuse", arm64, 1), guard("no reuse", armv7, 1, noReuse)}
+		return []row{guard("no reuse", arm64, 26.24, noReuse), guard("with reuse", arm64, 21.77), guard("no reuse", armv7, 276.42, noReuse)}
 	}
 	return append(floorRows(), goalRows(preset)...)
 }
