@@ -25,11 +25,11 @@ func (t *trainer) learnFamiliar(ctx context.Context) error {
 	if !t.fixedCamera {
 		return nil
 	}
-	lights := []float64{0, -familiarStops, familiarStops * 0.7}
+	lights := []variant{{}, {stops: -familiarStops}, {stops: familiarStops * 0.7}, {grain: mostGrain}}
 	picked := spread(len(t.examples), photos)
 	bags := make([][]float32, len(picked)*len(lights))
 	err := t.each(ctx, t.begin("Learning the light", len(bags)), len(bags), func(worker, i int) {
-		t.eyes[worker].Extract(variant{stops: lights[i%len(lights)]}.of(&t.examples[picked[i/len(lights)]]).picture)
+		t.eyes[worker].Extract(lights[i%len(lights)].of(&t.examples[picked[i/len(lights)]]).picture)
 		bags[i] = slices.Clone(t.eyes[worker].Context()[:len(familiar.Scene)])
 	})
 	if err != nil {

@@ -98,7 +98,12 @@ func (t *trainer) teach(ctx context.Context, step *progress, batch []*pupil, rou
 	err := t.each(ctx, step, len(photos), func(worker, i int) {
 		r := t.random(variantStream, photos[i], round)
 		e := &t.examples[photos[i]]
-		m := miner{trainer: t, eye: t.eyes[worker], example: nthVariant(round, t.turnable(e), r).of(e), random: r, quota: quota}
+		v := nthVariant(round, t.turnable(e), r)
+		// A fixed camera is left on as the light fails.
+		if t.fixedCamera && round >= 2 && r.IntN(2) == 0 {
+			v.grain = mostGrain * r.Float64()
+		}
+		m := miner{trainer: t, eye: t.eyes[worker], example: v.of(e), random: r, quota: quota}
 		// Background photos are much alike, so later rounds get more from some of them with clutter added.
 		if len(e.labels) == 0 && round >= 2 && r.Float64() < clutterShare {
 			m.example = &example{picture: clutter(m.example.picture, 3<<r.IntN(7), r)}

@@ -14,11 +14,12 @@ type variant struct {
 	mirrored bool
 	quarters int        // of a turn
 	stops    float64    // of exposure
+	grain    float64    // the standard deviation of added noise, in grey levels
 	zoom     float64    // octaves
 	shift    [2]float64 // pixels
 }
 
-const mostStops, mostZoom, mostShift = 0.4, 0.15, 4
+const mostStops, mostZoom, mostShift, mostGrain = 0.4, 0.15, 4, 6
 
 // nthVariant is the photo, then its mirror image, and after those also lit and framed a little differently.
 func nthVariant(n int, turnable bool, r *rand.Rand) variant {
@@ -90,6 +91,9 @@ func (v variant) of(e *example) *example {
 		}
 		warp(dst[c], src, back, &tone)
 	}
+	if v.grain > 0 {
+		addGrain(out.picture.Y, v.grain)
+	}
 	for _, m := range e.marks {
 		moved := moveBox(m.box, forward, size, v.size(size))
 		m.box = moved.Intersect(geom.Whole)
@@ -97,6 +101,14 @@ func (v variant) of(e *example) *example {
 		out.marks = append(out.marks, m)
 	}
 	return out
+}
+
+// addGrain is the noise of a camera in poor light.
+func addGrain(pixels []byte, deviation float64) {
+	r := rand.New(rand.NewPCG(math.Float64bits(deviation), 0))
+	for i, v := range pixels {
+		pixels[i] = byte(min(max(float64(v)+deviation*r.NormFloat64()+0.5, 0), 255))
+	}
 }
 
 // moveBox follows a box's centre and half sides.
