@@ -11,12 +11,14 @@ import (
 )
 
 const (
+	markerProgressive   = 0xc2
 	markerHuffmanTables = 0xc4
 	markerFirstRestart  = 0xd0
 	markerLastRestart   = 0xd7
 	markerStartOfImage  = 0xd8
 	markerEndOfImage    = 0xd9
 	markerStartOfScan   = 0xda
+	markerRestartEvery  = 0xdd
 	markerExif          = 0xe1
 	segmentHeaderBytes  = 4
 )
@@ -43,6 +45,19 @@ func jpegSegments(data []byte) iter.Seq[jpegSegment] {
 			at = end
 		}
 	}
+}
+
+// restartsWithinChannels reports whether a JPEG is progressive, subsampled and has restart markers.
+// Go's decoder miscounts those in the scans of one channel, and then calls the file malformed.
+func restartsWithinChannels(data []byte) bool {
+	const lumaSampling, oneByOne = 11, 0x11
+	var subsampled, restarts bool
+	for segment := range jpegSegments(data) {
+		body := data[segment.start:segment.end]
+		subsampled = subsampled || segment.marker == markerProgressive && len(body) > lumaSampling && body[lumaSampling] != oneByOne
+		restarts = restarts || segment.marker == markerRestartEvery
+	}
+	return subsampled && restarts
 }
 
 // withHuffmanTables adds the standard tables to a JPEG that has none, as many webcams send it.

@@ -105,7 +105,7 @@ func decode(data []byte, maxPixels int64) (picture *image.YCbCr, format string, 
 	}()
 	header, format, err := image.DecodeConfig(bytes.NewReader(data))
 	if err != nil {
-		return nil, "", explainDecodeError(err)
+		return nil, "", explainDecodeError(err, data)
 	}
 	if header.Width < 1 || header.Height < 1 {
 		return nil, "", errors.New("the picture has no pixels")
@@ -119,7 +119,7 @@ func decode(data []byte, maxPixels int64) (picture *image.YCbCr, format string, 
 	}
 	decoded, _, err := image.Decode(bytes.NewReader(data))
 	if err != nil {
-		return nil, "", explainDecodeError(err)
+		return nil, "", explainDecodeError(err, data)
 	}
 	if format == "webp" {
 		expandLossyWebP(decoded)
@@ -137,13 +137,16 @@ func expandLossyWebP(decoded image.Image) {
 	}
 }
 
-func explainDecodeError(err error) error {
+func explainDecodeError(err error, data []byte) error {
+	_, malformed := errors.AsType[jpeg.FormatError](err)
 	_, unsupported := errors.AsType[jpeg.UnsupportedError](err)
 	switch {
 	case errors.Is(err, image.ErrFormat):
 		return errors.New("not a picture in a format that this program reads: save it as JPEG or PNG")
 	case errors.Is(err, io.ErrUnexpectedEOF), errors.Is(err, io.EOF), errors.Is(err, jpeg.FormatError("short Huffman data")):
 		return errors.New("the picture is cut short")
+	case malformed && restartsWithinChannels(data):
+		return errors.New("unsupported JPEG feature: restart markers in a progressive, subsampled picture: save it again as an ordinary JPEG or a PNG")
 	case unsupported:
 		return fmt.Errorf("%w: save it again as an ordinary JPEG or a PNG", err)
 	}

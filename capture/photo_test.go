@@ -175,7 +175,11 @@ func TestReadPhotoNamesTheFileAndTheCause(t *testing.T) {
 	if err := os.Truncate(heavy, maxPhotoBytes+1); err != nil {
 		t.Fatal(err)
 	}
+	// A progressive header that promises a restart marker after each unit, over scans that have none.
+	restarting := slices.Concat(whole[:2], []byte{0xff, markerRestartEvery, 0, 4, 0, 1},
+		bytes.Replace(whole[2:], []byte{0xff, 0xc0}, []byte{0xff, markerProgressive}, 1))
 	for path, cause := range map[string]string{
+		writeFile(t, filepath.Join(dir, "rare.jpg"), restarting):           "restart markers in a progressive",
 		writeFile(t, filepath.Join(dir, "empty.jpg"), nil):                 "empty",
 		writeFile(t, filepath.Join(dir, "text.jpg"), []byte("<html>")):     "not a picture",
 		writeFile(t, filepath.Join(dir, "cut.jpg"), whole[:len(whole)-40]): "cut short",
@@ -208,6 +212,7 @@ func FuzzPhotoHeaders(f *testing.F) {
 		for _, format := range []string{"jpeg", "png", "webp", "tiff"} {
 			orientationOf(data, format)
 		}
+		restartsWithinChannels(data)
 		if once := withHuffmanTables(data); !bytes.Equal(withHuffmanTables(once), once) {
 			t.Error("tables were added twice")
 		}

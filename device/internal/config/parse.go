@@ -70,12 +70,14 @@ func (r *reader) placeOf(fault *toml.DecodeError) string {
 func (r *reader) numberLines(text []byte) {
 	lines, repeats, table := map[string]int{}, map[string]int{}, ""
 	var parser unstable.Parser
+	line, counted := 1, uint32(0) // the parser's own positions count from the top each time
 	for parser.Reset(text); parser.NextExpression(); {
 		expression := parser.Expression()
 		var parts []string
-		line := 0
 		for key := expression.Key(); key.Next(); {
-			parts, line = append(parts, strings.ToLower(string(key.Node().Data))), parser.Shape(key.Node().Raw).Start.Line
+			node := key.Node()
+			parts = append(parts, strings.ToLower(string(node.Data)))
+			line, counted = line+bytes.Count(text[counted:node.Raw.Offset], []byte("\n")), node.Raw.Offset
 		}
 		path := strings.Join(parts, ".")
 		switch expression.Kind {
