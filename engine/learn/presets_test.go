@@ -39,7 +39,7 @@ func beltPhotos(seed uint64, count int, kinds ...string) (photos []learn.Photo) 
 func skipWhenShort(t *testing.T) {
 	t.Helper()
 	if testing.Short() {
-		t.Skip("the kernel classifiers take minutes to train under emulation")
+		t.Skip("training takes minutes under emulation, where the example alone does it")
 	}
 }
 

@@ -29,6 +29,7 @@ func overlap(a, b image.Rectangle) float64 {
 }
 
 func TestFindsTheObjectsWithOrWithoutBoxes(t *testing.T) {
+	skipWhenShort(t)
 	for name, c := range map[string]struct {
 		kinds     []string
 		source    string
@@ -40,9 +41,6 @@ func TestFindsTheObjectsWithOrWithoutBoxes(t *testing.T) {
 		"hierarchy":     {[]string{scene.Gear, scene.Bracket}, "relevance", true},
 	} {
 		t.Run(name, func(t *testing.T) {
-			if testing.Short() && c.source != "difference" {
-				t.Skip("slow under emulation")
-			}
 			truth := beltPhotos(1, 12, c.kinds...)
 			photos := truth
 			if c.source != "given" {
@@ -76,9 +74,7 @@ func wellBoxed(truth []learn.Photo, trials []learn.Trial) (n int) {
 }
 
 func TestTheSeedAloneDecidesTheBytes(t *testing.T) {
-	if testing.Short() {
-		t.Skip("slow under emulation")
-	}
+	skipWhenShort(t)
 	photos := unboxed(beltPhotos(1, 4, scene.Gear, ""))
 	train := func(cores int, seed uint64) []byte {
 		defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(cores))
@@ -104,9 +100,7 @@ func flat(width, height int, labels ...string) learn.Photo {
 }
 
 func TestHopelessPhotosGiveAPackAndNoPanic(t *testing.T) {
-	if testing.Short() {
-		t.Skip("slow under emulation")
-	}
+	skipWhenShort(t)
 	dot := flat(300, 200, "a")
 	dot.Boxes = []learn.Box{{Category: "a", Rect: image.Rect(5, 5, 6, 6)}, {Category: "a", Rect: image.Rect(400, 0, 500, 9)}}
 	for _, photos := range [][]learn.Photo{{flat(1, 1, "a"), flat(1, 1)}, {flat(900, 3, "a"), flat(3, 900, "b")}, {dot}} {
@@ -152,9 +146,7 @@ func TestTrainingStopsWithItsContext(t *testing.T) {
 }
 
 func TestTinyObjectsGetAWarningThatNamesASize(t *testing.T) {
-	if testing.Short() {
-		t.Skip("slow under emulation")
-	}
+	skipWhenShort(t)
 	pack, summary, err := learn.Train(t.Context(), beltPhotos(1, 4, scene.Nut, ""), learn.Options{Size: 96})
 	if err != nil || !strings.Contains(strings.Join(summary.Warnings, " "), "--size 1") {
 		t.Fatal(err, summary.Warnings)
