@@ -25,7 +25,8 @@ type Locator struct {
 	categories []model.Category
 	voted      []int // the category in each slot
 	slots      []slot
-	counted    int // how many slots are in use
+	ballots    []*vote.Ballot // so few that they fit a small machine: the slots take turns with them
+	turn       []slot         // the slots that have the ballots now
 	workers    []worker
 	evidence   Evidence
 
@@ -35,8 +36,8 @@ type Locator struct {
 
 // slot is one category's vote.
 type slot struct {
-	ballot *vote.Ballot
-	hits   []vote.Hit
+	votes *vote.Votes
+	hits  []vote.Hit
 }
 
 type worker struct {
@@ -60,34 +61,50 @@ func NewLocator(e *Extractor) *Locator {
 // Ballot scores one template on the extractor's last frame. The result holds until the locator's next use.
 func (l *Locator) Ballot(template *model.Template) *vote.Ballot {
 	l.prepare(1)
-	l.slots[0].ballot.Open(template, l.extractor.frames)
+	l.turn = l.slots[:1]
+	l.ballots[0].Open(template, l.extractor.frames, l.slots[0].votes)
 	l.count()
-	return l.slots[0].ballot
+	return l.ballots[0]
 }
 
 func (l *Locator) prepare(slots int) {
 	e := l.extractor
 	if l.grid != e.Grids[0] {
-		l.grid, l.slots = e.Grids[0], nil
+		l.grid, l.slots, l.ballots = e.Grids[0], nil, nil
 		for i := range l.workers {
 			l.workers[i].scratch = vote.NewScratch(e.Grids[e.model.FirstLevel])
 		}
 	}
-	for len(l.slots) < slots {
-		l.slots = append(l.slots, slot{vote.NewBallot(e.Grids, e.model.FirstLevel, model.MaxWindows), make([]vote.Hit, 0, e.model.Search.Boxes)})
+	for len(l.ballots) < min(slots, len(l.workers)) {
+		l.ballots = append(l.ballots, vote.NewBallot(e.Grids, e.model.FirstLevel))
 	}
-	l.counted = slots
+	for len(l.slots) < slots {
+		l.slots = append(l.slots, slot{l.ballots[0].NewVotes(), make([]vote.Hit, 0, e.model.Search.Boxes)})
+	}
+}
+
+// vote fills the slot of each voted category with its best boxes.
+func (l *Locator) vote() {
+	l.prepare(len(l.voted))
+	for first := 0; first < len(l.voted); first += len(l.ballots) {
+		l.turn = l.slots[first:min(first+len(l.ballots), len(l.voted))]
+		for i, s := range l.turn {
+			l.ballots[i].Open(&l.categories[l.voted[first+i]].Template, l.extractor.frames, s.votes)
+		}
+		l.count()
+		l.extractor.crew.Run(len(l.turn), l.pickTask)
+	}
 }
 
 func (l *Locator) count() {
 	e := l.extractor
-	e.crew.Run(l.counted*(len(e.Grids)-e.model.FirstLevel), l.countTask)
+	e.crew.Run(len(l.turn)*(len(e.Grids)-e.model.FirstLevel), l.countTask)
 }
 
 func (l *Locator) countLevel(worker, index int) {
 	e := l.extractor
-	level := e.model.FirstLevel + index/l.counted
-	l.slots[index%l.counted].ballot.Count(level, &e.Fields[level], e.fresh[level], l.workers[worker].scratch)
+	level := e.model.FirstLevel + index/len(l.turn)
+	l.ballots[index%len(l.turn)].Count(level, &e.Fields[level], e.fresh[level], l.workers[worker].scratch)
 }
 
 // Locate weighs the extractor's last frame for some categories. The result holds until the next call.
@@ -95,12 +112,7 @@ func (l *Locator) Locate(categories []model.Category) *Evidence {
 	e, ev := l.extractor, &l.evidence
 	l.categories = categories
 	l.weighContext()
-	l.prepare(len(l.voted))
-	for s, c := range l.voted {
-		l.slots[s].ballot.Open(&categories[c].Template, e.frames)
-	}
-	l.count()
-	e.crew.Run(len(l.voted), l.pickTask)
+	l.vote()
 	if l.finder != nil {
 		l.finder.Find(e.Fields[e.model.FirstLevel:])
 	}
@@ -142,8 +154,8 @@ func (l *Locator) weighContext() {
 }
 
 func (l *Locator) pick(_, index int) {
-	s := &l.slots[index]
-	s.hits = s.ballot.Best(s.hits[:0], &l.extractor.model.Search)
+	s := &l.turn[index]
+	s.hits = l.ballots[index].Best(s.hits[:0], &l.extractor.model.Search)
 }
 
 // Bags describes a box in the extractor's last frame. The result holds until the locator's next use.

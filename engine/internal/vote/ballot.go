@@ -17,33 +17,51 @@ type Hit struct {
 	Score float32
 }
 
-// Ballot holds one category's scores on every level of a frame.
-type Ballot struct {
+// Votes are what the compositions of a frame say for one template. They are kept for the next frame.
+type Votes struct {
 	template *model.Template
 	frame    int
+	planes   [][]float32 // for each level, a plane for each grid cell
+}
+
+// Ballot sums votes into the scores of windows, for one template at a time.
+type Ballot struct {
+	template *model.Template
 	current  bool // whether the votes are this template's, from the frame before
 	first    int
 	sheets   []sheet
 	peaks    []Hit
 }
 
-// NewBallot allocates for templates of up to the given number of windows, on the levels from first on.
-func NewBallot(grids []image.Point, first, windows int) *Ballot {
+// NewBallot allocates for the levels from first on.
+func NewBallot(grids []image.Point, first int) *Ballot {
 	b := &Ballot{first: first}
 	room := 0
 	for level := first; level < len(grids); level++ {
-		b.sheets = append(b.sheets, newSheet(level, grids[level], windows))
+		b.sheets = append(b.sheets, newSheet(level, grids[level]))
 		room += cap(b.sheets[level-first].peaks)
 	}
 	b.peaks = make([]Hit, 0, room)
 	return b
 }
 
-// Open starts the count for a template on a numbered frame. Where the frame before had the same
-// template, its votes are kept for all areas that have not changed.
-func (b *Ballot) Open(template *model.Template, frame int) {
-	b.current = b.template == template && b.frame+1 == frame
-	b.template, b.frame = template, frame
+// NewVotes allocates for any ballot with the same levels.
+func (b *Ballot) NewVotes() *Votes {
+	v := new(Votes)
+	for i := range b.sheets {
+		v.planes = append(v.planes, make([]float32, model.GridCells*b.sheets[i].plane))
+	}
+	return v
+}
+
+// Open starts the count for a template on a numbered frame. If the votes are that template's from the
+// frame before, they are kept for all areas that have not changed.
+func (b *Ballot) Open(template *model.Template, frame int, votes *Votes) {
+	b.template, b.current = template, votes.template == template && votes.frame+1 == frame
+	votes.template, votes.frame = template, frame
+	for i := range b.sheets {
+		b.sheets[i].votes = votes.planes[i]
+	}
 }
 
 // Count scores one level, in which some areas have changed. Different levels may be counted at the same time.

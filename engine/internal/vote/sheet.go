@@ -53,10 +53,15 @@ type sheet struct {
 	peaks         []Hit
 }
 
-func newSheet(level int, grid image.Point, windows int) sheet {
-	s := sheet{level: level, grid: grid, stride: wholeBlocks(grid.X) + 2*overhang}
-	s.plane = simd.Pad(s.stride*(grid.Y+2*overhang)) + simd.Lanes
-	s.votes, s.scores = make([]float32, model.GridCells*s.plane), make([]float32, windows*s.plane)
+func layout(grid image.Point) (stride, plane int) {
+	stride = wholeBlocks(grid.X) + 2*overhang
+	return stride, simd.Pad(stride*(grid.Y+2*overhang)) + simd.Lanes
+}
+
+func newSheet(level int, grid image.Point) sheet {
+	s := sheet{level: level, grid: grid}
+	s.stride, s.plane = layout(grid)
+	s.scores = make([]float32, model.MaxWindows*s.plane)
 	s.peaks = make([]Hit, 0, (grid.X+2*overhang+1)*(grid.Y+2*overhang+1)/4)
 	return s
 }
@@ -157,11 +162,11 @@ type Scratch struct {
 
 // NewScratch allocates for levels up to the given grid.
 func NewScratch(grid image.Point) *Scratch {
-	layout := newSheet(0, grid, 0)
-	room := layout.plane + 2*layout.stride
+	stride, plane := layout(grid)
+	room := plane + 2*stride
 	s := &Scratch{
 		placed:  make([]simd.Tap, 0, 2*model.MaxWindowSide),
-		columns: make([]float32, model.GridSide*layout.plane+model.MaxWindowSide),
+		columns: make([]float32, model.GridSide*plane+model.MaxWindowSide),
 		best:    make([]float32, room), which: make([]uint8, room),
 	}
 	for length := model.MinWindowSide; length <= model.MaxWindowSide; length++ {

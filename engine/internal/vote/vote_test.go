@@ -16,8 +16,8 @@ const dims = 16
 var grid = image.Pt(21, 14)
 
 func count(template *model.Template, field *compose.Field) *Ballot {
-	b := NewBallot([]image.Point{grid}, 0, model.MaxWindows)
-	b.Open(template, 1)
+	b := NewBallot([]image.Point{grid}, 0)
+	b.Open(template, 1, b.NewVotes())
 	b.Count(0, field, nil, NewScratch(grid))
 	return b
 }
