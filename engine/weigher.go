@@ -43,7 +43,7 @@ func (g *grid) Weigh(frame *image.YCbCr) *pipeline.Evidence {
 	} else if !g.extractor.Update(frame) {
 		return nil
 	}
-	evidence := g.locator.Locate(g.model.Categories)
+	evidence := g.locator.Locate(g.model.Categories, &g.model.Edges)
 	if v := g.model.Verifier; v != nil {
 		g.verifier.Verify(evidence, g.extractor.Fields[g.model.FirstLevel:], &v.Shape)
 	}

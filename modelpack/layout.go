@@ -7,7 +7,7 @@ func layout(c *codec, m *model.Model) {
 	c.section("SRCH", func(c *codec) {
 		s := &m.Search
 		c.ints(&m.Size, &m.FirstLevel, &s.Voted, &s.Boxes, &s.Verified)
-		c.floats(&s.Promising, &s.Alike, &s.Overlap, &s.Inside, &s.Softness)
+		c.floats(&s.Promising, &s.Snapped, &s.Alike, &s.Overlap, &s.Blended, &s.Inside, &s.Softness)
 	})
 	c.section("WORD", func(c *codec) {
 		c.ints(&m.Codebook.Second.Words)
@@ -36,6 +36,11 @@ func layout(c *codec, m *model.Model) {
 		c.weights(&m.Familiar.Scene)
 		c.floats(&m.Familiar.Radius)
 	})
+	c.section("EDGE", func(c *codec) {
+		for side := range m.Edges {
+			linearLayout(c, &m.Edges[side])
+		}
+	})
 	c.section("CATS", func(c *codec) {
 		for i := range counted(c, &m.Categories, 2*model.GridCells*model.DescriptorSize) {
 			categoryLayout(c, &m.Categories[i])
@@ -43,6 +48,11 @@ func layout(c *codec, m *model.Model) {
 	})
 	hierarchyLayout(c, m)
 	verifierLayout(c, m)
+}
+
+func linearLayout(c *codec, linear *model.Linear) {
+	c.weights(&linear.Weights)
+	c.floats(&linear.Bias)
 }
 
 func confidenceLayout(c *codec, category *model.Category) {
@@ -58,10 +68,8 @@ func confidenceLayout(c *codec, category *model.Category) {
 
 func categoryLayout(c *codec, category *model.Category) {
 	confidenceLayout(c, category)
-	c.weights(&category.Context.Weights)
-	c.floats(&category.Context.Bias)
-	c.weights(&category.Bags.Weights)
-	c.floats(&category.Bags.Bias)
+	linearLayout(c, &category.Context)
+	linearLayout(c, &category.Bags)
 	c.weights(&category.Template.Weights)
 	c.halves(category.Template.Levels[:])
 	for i := range counted(c, &category.Template.Windows, 20) {

@@ -32,7 +32,7 @@ func newGridLens(m *model.Model) *gridLens {
 
 func (g *gridLens) weigh(frame *image.YCbCr) *pipeline.Evidence {
 	g.extractor.Extract(frame)
-	evidence := g.locator.Locate(g.model.Categories)
+	evidence := g.locator.Locate(g.model.Categories, &g.model.Edges)
 	if v := g.model.Verifier; v != nil {
 		g.verifier.Verify(evidence, g.extractor.Fields[g.model.FirstLevel:], &v.Shape)
 	}

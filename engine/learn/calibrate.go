@@ -17,7 +17,7 @@ func (t *trainer) calibrate(ctx context.Context) error {
 	err := t.each(ctx, t.begin("Checking held-out photos", len(t.examples)), len(t.examples), func(worker, i int) {
 		eye, e := t.eyes[worker], &t.examples[i]
 		eye.Extract(e.picture)
-		seen := eye.Locate(t.heldOut[e.fold])
+		seen := eye.Locate(t.heldOut[e.fold], &t.heldOutEdges[e.fold])
 		t.evidence[i] = pipeline.Evidence{Frame: slices.Clone(seen.Frame), Candidates: slices.Clone(seen.Candidates)}
 	})
 	if err != nil {

@@ -1,7 +1,9 @@
 package learn
 
 import (
+	"cmp"
 	"context"
+	"fmt"
 	"math"
 	"slices"
 
@@ -12,10 +14,9 @@ import (
 )
 
 const (
-	contextCost     = 1
 	contextVariants = 4
-	// contextBudget bounds the photos and variants together.
-	contextBudget = 6500
+	// contextBudget bounds the photos and variants together, since the fit's time grows with their cube.
+	contextBudget = 4000
 )
 
 // learnContext also settles the first level. A level finer than the vote needs helps context and verification
@@ -37,44 +38,52 @@ func (t *trainer) learnContext(ctx context.Context) error {
 // It returns how well they separate held-out photos.
 func (t *trainer) fitContext(ctx context.Context) ([]float64, error) {
 	t.openEyes()
-	variants := min(max(contextBudget/len(t.examples), 1), contextVariants)
-	count, categories := variants*len(t.examples), len(t.model.Categories)
-	size := model.ContextBags * t.model.Dims()
-	bags := make([][]float32, count)
-	step := t.begin("Learning scenes", count+categories)
-	err := t.each(ctx, step, count, func(worker, i int) {
+	photos := fairShare(t.examples, contextBudget)
+	variants, size := min(contextBudget/len(photos), contextVariants), model.ContextBags*t.model.Dims()
+	bags := make([]float32, variants*len(photos)*size)
+	rows := slices.Collect(slices.Chunk(bags, size))
+	err := t.each(ctx, t.begin("Learning scenes", len(rows)), len(rows), func(worker, i int) {
 		eye := t.eyes[worker]
-		eye.Extract(nthVariant(i%variants, false, t.random(contextStream, i)).of(&t.examples[i/variants]).picture)
-		bags[i] = make([]float32, size+simd.Lanes)
-		copy(bags[i], eye.Context())
-		bags[i][size] = 1 // for the bias
+		eye.Extract(nthVariant(i%variants, false, t.random(contextStream, i)).of(&t.examples[photos[i/variants]]).picture)
+		copy(rows[i], eye.Context())
 	})
 	if err != nil {
 		return nil, err
 	}
-	t.model.Context = contextScores(bags, t.model.Dims())
-	t.workers.Run(count, func(_, i int) { compose.Standardise(bags[i][:size], &t.model.Context) })
+	t.model.Context = contextScores(rows, t.model.Dims())
+	t.workers.Run(len(rows), func(_, i int) { compose.Standardise(rows[i], &t.model.Context) })
 
-	separations, photos := make([]float64, categories), spread(len(t.examples), len(t.examples))
-	return separations, t.each(ctx, step, categories, func(_, c int) {
-		all := lesson{}
-		for i, bag := range bags {
-			e := &t.examples[i/variants]
-			all.add(fit.Sample{X: bag, Positive: e.shows(c)}, e.fold)
-		}
-		all.balance(contextCost / float32(variants))
-		linear := func(weights []float32) model.Linear {
-			return model.Linear{Weights: weights[:size], Bias: weights[size]}
-		}
-		r := t.random(fitStream, c)
-		t.model.Categories[c].Context = linear(fit.Hinge(all.samples, size+simd.Lanes, r))
-		var heldOut [folds][]float32
-		for fold := range folds {
-			heldOut[fold] = fit.Hinge(all.without(fold), size+simd.Lanes, r)
-			t.heldOut[fold][c].Context = linear(heldOut[fold])
-		}
-		separations[c] = t.separation(c, photos, func(i int) float32 { return simd.Dot(heldOut[t.examples[i].fold], bags[i*variants]) })
-	})
+	s := scenes{trainer: t, photos: photos, variants: variants, problem: fit.NewDual(bags, size, t.workers)}
+	best, err := s.choose(ctx)
+	if err != nil {
+		return nil, err
+	}
+	for fold, categories := range append(t.heldOut[:], t.model.Categories) {
+		solution := s.solve(best.recipe, fold)
+		t.workers.Run(len(categories), func(_, c int) {
+			categories[c].Context.Weights, categories[c].Context.Bias = solution.Weights(c)
+		})
+	}
+	separations := make([]float64, len(t.model.Categories))
+	for c := range separations {
+		separations[c] = t.separation(c, photos, func(n int) float32 { return best.scores[n][c] })
+	}
+	return separations, ctx.Err()
+}
+
+// fairShare picks up to most photos, in order. Photos with the same labels take turns with the others, so that no rare category is lost.
+func fairShare(examples []example, most int) []int {
+	turns, seen := make([]int, len(examples)), map[string]int{}
+	for i := range examples {
+		key := fmt.Sprint(examples[i].labels, examples[i].fold)
+		turns[i] = seen[key]
+		seen[key]++
+	}
+	photos := spread(len(examples), len(examples))
+	slices.SortStableFunc(photos, func(a, b int) int { return cmp.Compare(turns[a], turns[b]) })
+	photos = photos[:min(len(photos), most)]
+	slices.Sort(photos)
+	return photos
 }
 
 // contextScores keeps a value that hardly varies from being blown up, by a share of its bag's mean variance.

@@ -41,9 +41,9 @@ func (m *miner) harvest(p *pupil) (h harvest) {
 		switch {
 		case mk.difficult:
 		case mk.category == p.category:
-			h.bags = append(h.bags, m.bags(m.jittered(mk.box), true), m.bags(m.jittered(mk.box), true))
+			h.bags = append(h.bags, m.bags(m.jittered(mk.box, jitter), true), m.bags(m.jittered(mk.box, jitter), true))
 		case m.wrong(p.category, mk.box) && (!mk.found || !m.example.shows(p.category)):
-			h.bags = append(h.bags, m.bags(m.jittered(mk.box), false))
+			h.bags = append(h.bags, m.bags(m.jittered(mk.box, jitter), false))
 		}
 	}
 	return h
@@ -53,8 +53,8 @@ func (m *miner) bags(box geom.Box, positive bool) fit.Sample {
 	return fit.Sample{X: slices.Clone(m.eye.Bags(box)), Positive: positive}
 }
 
-func (m *miner) jittered(b geom.Box) geom.Box {
-	draw := func(side float32) float32 { return side * jitter * float32(min(max(m.random.NormFloat64(), -3), 3)) }
+func (m *miner) jittered(b geom.Box, share float32) geom.Box {
+	draw := func(side float32) float32 { return side * share * float32(min(max(m.random.NormFloat64(), -3), 3)) }
 	return b.Plus(geom.Box{Left: draw(b.Width()), Top: draw(b.Height()), Right: draw(b.Width()), Bottom: draw(b.Height())}, 1).Intersect(geom.Whole)
 }
 

@@ -53,7 +53,8 @@ type trainer struct {
 	examples     []example
 	model        *model.Model
 	heldOut      [folds][]model.Category // the categories as learned without each fold
-	sources      []string                // of each category's boxes
+	heldOutEdges [folds]model.Edges
+	sources      []string // of each category's boxes
 	fixedCamera  bool
 	turns        []bool // whether each category lies any way round
 	cache        *codebook.Cache
@@ -98,7 +99,7 @@ func newTrainer(photos []Photo, opt Options) (*trainer, error) {
 }
 
 func search(preset Preset) model.Search {
-	s := model.Search{Voted: 10, Boxes: 32, Verified: 12, Promising: -0.4, Alike: 0.6, Overlap: 0.3, Inside: 0.7, Softness: 0.5}
+	s := model.Search{Voted: 10, Boxes: 32, Verified: 12, Promising: -0.4, Snapped: -1.25, Alike: 0.6, Overlap: 0.3, Blended: 0.4, Inside: 0.7, Softness: 0.5}
 	if preset == Accurate {
 		s.Verified = s.Boxes
 	}
@@ -115,7 +116,7 @@ func (t *trainer) run(ctx context.Context, photos []Photo) error {
 	}
 	for _, step := range []func(context.Context) error{
 		t.learnCodebook, t.findBoxes, t.findUpright, t.chooseWindows,
-		t.learnContext, t.learnFamiliar, t.learnTemplates, t.calibrate, t.learnClues,
+		t.learnContext, t.learnFamiliar, t.learnTemplates, t.learnEdges, t.calibrate, t.learnClues,
 	} {
 		if err := step(ctx); err != nil {
 			return err
@@ -148,6 +149,7 @@ const (
 	variantStream
 	miningStream
 	fitStream
+	edgeStream
 )
 
 // random gives each task its own numbers, so that the pack does not depend on which worker ran it.

@@ -23,7 +23,7 @@ const mostStops, mostZoom, mostShift, mostGrain = 0.4, 0.15, 4, 6
 
 // nthVariant is the photo, then its mirror image, and after those also lit and framed a little differently.
 func nthVariant(n int, turnable bool, r *rand.Rand) variant {
-	v := variant{mirrored: n%2 == 1}
+	v := variant{mirrored: mirrored(n)}
 	if n >= 2 {
 		draw := func(most float64) float64 { return most * (2*r.Float64() - 1) }
 		v.stops, v.zoom = draw(mostStops), draw(mostZoom)
@@ -34,6 +34,8 @@ func nthVariant(n int, turnable bool, r *rand.Rand) variant {
 	}
 	return v
 }
+
+func mirrored(nth int) bool { return nth%2 == 1 }
 
 // affine maps x, y to (a[0]·x + a[1]·y + a[2], a[3]·x + a[4]·y + a[5]).
 type affine [6]float64

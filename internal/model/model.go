@@ -10,8 +10,8 @@ const (
 	ShareLevels    = 3  // that a subpatch's share of the edge energy is quantised to
 	GridSide       = 4  // of the soft grid over a box
 	GridCells      = GridSide * GridSide
-	BoxBags        = 8                     // a box at its own level and at a finer one, its core, its surround and its quarters
-	ContextBags    = GridCells + 4 + 2 + 2 // the frame at 4×4 and 2×2; then the mean, and the peaks, of its fine levels and of its coarse ones
+	BoxBags        = 8                   // a box at its own level and at a finer one, its core, its surround and its quarters
+	ContextBags    = 3*GridCells + 2 + 2 // a frame's means, fine peaks and coarse peaks at 4×4; then two means and two peaks of the whole
 )
 
 // Model is a trained detector.
@@ -24,6 +24,7 @@ type Model struct {
 	Context    ZScores   // of a frame's context
 	Familiar   Familiar
 	Search     Search
+	Edges      Edges
 	Categories []Category
 	Hierarchy  *Hierarchy // or nil
 	Verifier   *Verifier  // or nil
@@ -35,6 +36,12 @@ func (m *Model) Dims() int { return len(m.Codebook.Words) + DescriptorSize }
 
 // BagsSize is the length of what stage 6 makes of a box: its bags, then 8 likenesses between them.
 func BagsSize(dims int) int { return BoxBags*dims + 8 }
+
+// EdgesSize is the length of what stage 6 makes of a box's sides: two bags and 12 likenesses for each, then 8 values for its shape.
+func EdgesSize(dims int) int { return 4*(2*dims+12) + 8 }
+
+// Edges say, from EdgesSize values, how far to move a box's left, top, right and bottom, as shares of its width and height.
+type Edges [4]Linear
 
 // Descriptor is one atomic part (Eq. 1).
 type Descriptor [DescriptorSize]float32
@@ -76,9 +83,11 @@ type Search struct {
 	Boxes     int     // the most that one category yields in a frame
 	Verified  int     // how many of those are verified however weak their vote
 	Promising float32 // the vote above which further boxes are
+	Snapped   float32 // the sum of vote and bags above which a box is moved to the edges, and verified again
 	Alike     float32 // intersection over union at which only the stronger of two windows is verified
 	Overlap   float32 // intersection over union at which the weaker of two boxes is dropped
-	Inside    float32 // likewise, as a share of the smaller box
+	Blended   float32 // likewise, at which the weaker also pulls on the stronger
+	Inside    float32 // as Overlap, but as a share of the smaller box
 	Softness  float32 // the fall in score over which a neighbour's pull on a box fades to nothing
 }
 

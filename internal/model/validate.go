@@ -31,10 +31,12 @@ func (m *Model) Validate() error {
 		return errors.New("the familiar scene does not fit the codebook")
 	case m.Paper == nil && !m.Context.fit(ContextBags*m.Dims()):
 		return errors.New("the context's z-scores do not fit the codebook")
+	case m.Paper == nil && slices.ContainsFunc(m.Edges[:], func(side Linear) bool { return !side.fits(EdgesSize(m.Dims())) }):
+		return errors.New("the edges do not fit the codebook")
 	case m.Paper == nil && !m.Parts.valid():
 		return errors.New("the part settings have a value out of range")
-	case s.Voted < 1 || s.Voted > MaxVoted || s.Boxes < 1 || s.Boxes > MaxBoxes || s.Verified < 0 || !bounded(s.Promising) ||
-		!within(0, 1, s.Alike, s.Overlap, s.Inside) || !within(0, largest, s.Softness):
+	case s.Voted < 1 || s.Voted > MaxVoted || s.Boxes < 1 || s.Boxes > MaxBoxes || s.Verified < 0 || !bounded(s.Promising, s.Snapped) ||
+		!within(0, 1, s.Alike, s.Overlap, s.Blended, s.Inside) || !within(0, largest, s.Softness):
 		return errors.New("the search settings have a value out of range")
 	case !m.validHierarchy():
 		return errors.New("the hierarchy has a value out of range")
@@ -107,9 +109,11 @@ func (c *Category) valid(m *Model) bool {
 	}
 	return len(windows) > 0 && len(windows) <= MaxWindows &&
 		len(c.Template.Weights) == GridCells*m.Dims() && bounded(c.Template.Weights...) && bounded(c.Template.Levels[:]...) &&
-		len(c.Context.Weights) == ContextBags*m.Dims() && bounded(c.Context.Weights...) &&
-		len(c.Bags.Weights) == BagsSize(m.Dims()) && bounded(c.Bags.Weights...) &&
-		bounded(c.Context.Bias, c.Bags.Bias)
+		c.Context.fits(ContextBags*m.Dims()) && c.Bags.fits(BagsSize(m.Dims()))
+}
+
+func (l *Linear) fits(size int) bool {
+	return len(l.Weights) == size && bounded(l.Weights...) && bounded(l.Bias)
 }
 
 func (c *Category) calibrated() bool {

@@ -24,7 +24,7 @@ func suite(name, preset string) []row {
 	case "speed":
 		return speedRows()
 	case "guard":
-		return []row{guard("no reuse", arm64, 26.24, noReuse), guard("with reuse", arm64, 21.77), guard("no reuse", armv7, 276.42, noReuse)}
+		return []row{guard("no reuse", arm64, 25.68, noReuse), guard("with reuse", arm64, 21.68), guard("no reuse", armv7, 279.50, noReuse)}
 	}
 	return append(floorRows(), goalRows(preset)...)
 }

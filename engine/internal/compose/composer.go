@@ -29,6 +29,13 @@ func (f *Field) Reshape(grid image.Point, dims int) {
 // At returns one composition.
 func (f *Field) At(x, y int) []float32 { return f.Values[(y*f.Grid.X+x)*f.Dims:][:f.Dims] }
 
+// Raise raises each value of dst to its peak over the compositions in an area.
+func (f *Field) Raise(dst []float32, area image.Rectangle) {
+	for y := area.Min.Y; y < area.Max.Y; y++ {
+		simd.Largest(dst, f.Values[(y*f.Grid.X+area.Min.X)*f.Dims:][:area.Dx()*f.Dims])
+	}
+}
+
 // Composer streams a level through stages 2 to 4. It holds three rows of part distributions.
 type Composer struct {
 	cache   *codebook.Cache

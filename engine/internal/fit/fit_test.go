@@ -105,3 +105,28 @@ func TestLogisticMatchesTheObservedOdds(t *testing.T) {
 	near(t, "P at 1", Sigmoid(w[0]+w[1]), 0.9, 1e-4)
 	near(t, "a weight with no data", Logistic(nil, []float64{2}, []float64{1})[0], 2, 1e-6)
 }
+
+func TestRidgeReachesTheOptimumOfTheRowsThatItIsTaught(t *testing.T) {
+	const dims, count, ridge = 24, 13, 0.7
+	r := rand.New(rand.NewPCG(5, 6))
+	rows := make([]float32, dims*count)
+	for i := range rows {
+		rows[i] = float32(r.NormFloat64())
+	}
+	row := func(i int) []float32 { return rows[i*dims:][:dims] }
+	target := func(i, output int) float32 { return 3*row(i)[output] + float32(i%3) }
+	taught := []int{0, 2, 3, 5, 6, 7, 9, 10, 11}
+	solution := NewDual(rows, dims, crew.New(2)).Solve(taught, ridge, 2, target)
+	for output := range 2 {
+		weights, bias := solution.Weights(output)
+		slope, total := make([]float32, dims), float32(0)
+		simd.AddScaled(slope, weights, ridge)
+		for _, i := range taught {
+			simd.AddScaled(slope, row(i), simd.Dot(weights, row(i))+bias-target(i, output))
+			total += target(i, output)
+		}
+		near(t, "the slope's squared length", float64(simd.Dot(slope, slope)), 0, 1e-6)
+		near(t, "the bias", float64(bias), float64(total)/float64(len(taught)), 1e-4)
+		near(t, "a row that was not taught", float64(solution.Predict(4)[output]), float64(simd.Dot(weights, row(4))+bias), 1e-4)
+	}
+}

@@ -66,6 +66,12 @@ func (b Box) Scaled(factor float32) Box {
 	return Box{b.Left - dx, b.Top - dy, b.Right + dx, b.Bottom + dy}
 }
 
+// Part returns the box whose sides lie at the given shares of this one's width and height.
+func (b Box) Part(left, top, right, bottom float32) Box {
+	w, h := b.Width(), b.Height()
+	return Box{b.Left + left*w, b.Top + top*h, b.Left + right*w, b.Top + bottom*h}
+}
+
 // Plus adds a multiple of another box, side by side. It is for averaging boxes.
 func (b Box) Plus(o Box, weight float32) Box {
 	return Box{b.Left + weight*o.Left, b.Top + weight*o.Top, b.Right + weight*o.Right, b.Bottom + weight*o.Bottom}

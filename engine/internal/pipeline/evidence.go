@@ -2,6 +2,7 @@ package pipeline
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"seelatch/engine/internal/geom"
@@ -23,7 +24,7 @@ type Evidence struct {
 }
 
 // Decide is stage 7. It calibrates the candidates, sorts them, and drops each that overlaps a
-// likelier one of its category. It works in place and returns those that are left.
+// likelier one of its category, which takes in its box. It works in place and returns those that are left.
 func Decide(candidates []Candidate, m *model.Model) []Candidate {
 	for i := range candidates {
 		c := &candidates[i]
@@ -32,7 +33,8 @@ func Decide(candidates []Candidate, m *model.Model) []Candidate {
 	slices.SortFunc(candidates, func(a, b Candidate) int { return cmp.Compare(b.LogOdds, a.LogOdds) })
 	kept := candidates[:0]
 next:
-	for _, c := range candidates {
+	for n, c := range candidates {
+		c.Box = blend(c, candidates[n+1:], m.Search.Blended)
 		for i := range kept {
 			if kept[i].Category == c.Category && sameThing(kept[i].Box, c.Box, &m.Search) {
 				continue next
@@ -41,6 +43,18 @@ next:
 		kept = append(kept, c)
 	}
 	return kept
+}
+
+// blend averages a box with the less likely ones that overlap it well, each by its odds.
+func blend(best Candidate, rest []Candidate, overlap float32) geom.Box {
+	sum, total := best.Box, float32(1)
+	for i := range rest {
+		if other := &rest[i]; other.Category == best.Category && other.Box.IoU(best.Box) > overlap {
+			weight := float32(math.Exp(other.LogOdds - best.LogOdds))
+			sum, total = sum.Plus(other.Box, weight), total+weight
+		}
+	}
+	return geom.Box{}.Plus(sum, 1/total)
 }
 
 func sameThing(a, b geom.Box, search *model.Search) bool {

@@ -3,6 +3,7 @@ package pipeline
 
 import (
 	"image"
+	"sync"
 
 	"seelatch/engine/internal/codebook"
 	"seelatch/engine/internal/compose"
@@ -22,16 +23,17 @@ type Extractor struct {
 	crew      *crew.Crew
 	pyramid   *pyramid.Pyramid
 	composers []*compose.Composer // one for each worker
-	poolers   []*compose.Pooler   // likewise
 	context   *compose.Context
 	watch     *pyramid.Watch
 	fresh     [][]image.Rectangle // by level, the areas that the last frame changed
 	frames    int                 // how often the fields have changed
 	bands     []band
 	frame     *image.YCbCr // while it is being read
+	built     int          // how many levels of the pyramid are this frame's
+	building  sync.Mutex
 
 	// The tasks, bound once so that no frame allocates.
-	finestTask, coarserTask, composeTask, gatherTask func(worker, index int)
+	buildTask, composeTask func(worker, index int)
 }
 
 // band is an area of one level: one task.
@@ -44,20 +46,20 @@ type band struct {
 func NewExtractor(m *model.Model, cache *codebook.Cache, workers *crew.Crew) *Extractor {
 	side := m.Size/pyramid.Step + 1
 	e := &Extractor{
-		model: m, cache: cache, crew: workers, context: compose.NewContext(m.Dims()),
+		Pooler: compose.NewPooler(m.Dims(), max(side, model.MaxWindowSide)),
+		model:  m, cache: cache, crew: workers, context: compose.NewContext(m.Dims()),
 	}
 	for range workers.Size() {
 		e.composers = append(e.composers, compose.NewComposer(&m.Parts, cache, side))
-		e.poolers = append(e.poolers, compose.NewPooler(m.Dims(), max(side, model.MaxWindowSide)))
 	}
-	e.Pooler = e.poolers[0]
-	e.finestTask = func(_, channel int) { e.pyramid.BuildFinest(e.frame, channel) }
-	e.coarserTask = func(_, channel int) { e.pyramid.BuildCoarser(channel) }
+	e.buildTask = func(_, piece int) { e.pyramid.BuildPiece(e.frame, e.built, piece) }
 	e.composeTask = func(worker, index int) {
 		b := e.bands[index]
+		if b.level > m.FirstLevel {
+			e.buildRest()
+		}
 		e.composers[worker].Compose(&e.Fields[b.level], &e.pyramid.Levels[b.level], b.area)
 	}
-	e.gatherTask = func(worker, index int) { e.context.Pool(index, &e.Fields[m.FirstLevel+index], e.poolers[worker]) }
 	return e
 }
 
@@ -85,9 +87,26 @@ func (e *Extractor) begin(frame *image.YCbCr) {
 	if e.pyramid == nil || !e.pyramid.Fits(frame) {
 		e.allocate(frame)
 	}
-	e.frame = frame
-	e.crew.Run(pyramid.Channels, e.finestTask)
+	e.frame, e.built = frame, 0
+	e.buildUpTo(0)
 	e.frame = nil
+}
+
+func (e *Extractor) buildUpTo(level int) {
+	for ; e.built <= level; e.built++ {
+		e.crew.Run(pyramid.Pieces, e.buildTask)
+	}
+}
+
+// buildRest is left to the first worker that needs it, while the others compose the first level.
+func (e *Extractor) buildRest() {
+	e.building.Lock()
+	defer e.building.Unlock()
+	for ; e.built < len(e.Grids); e.built++ {
+		for piece := range pyramid.Pieces {
+			e.buildTask(0, piece)
+		}
+	}
 }
 
 func (e *Extractor) allocate(frame *image.YCbCr) {
@@ -95,7 +114,6 @@ func (e *Extractor) allocate(frame *image.YCbCr) {
 	e.Grids = pyramid.Grids(e.pyramid.Levels[0].Grid)
 	old := e.Fields
 	e.Fields, e.fresh = make([]compose.Field, len(e.Grids)), make([][]image.Rectangle, len(e.Grids))
-	e.context.Reshape(len(e.Grids) - e.model.FirstLevel)
 	e.bands = make([]band, 0, len(e.Grids)*e.Grids[0].Y)
 	for level := e.model.FirstLevel; level < len(e.Grids); level++ {
 		if level < len(old) {
@@ -108,7 +126,7 @@ func (e *Extractor) allocate(frame *image.YCbCr) {
 
 // compose computes all compositions that depend on some areas of the finest level, listed from top to bottom.
 func (e *Extractor) compose(changes []image.Rectangle) {
-	e.crew.Run(pyramid.Channels, e.coarserTask)
+	e.buildUpTo(e.model.FirstLevel)
 	e.bands = e.bands[:0]
 	for level := e.model.FirstLevel; level < len(e.Grids); level++ {
 		areas := e.fresh[level][:0]
@@ -136,8 +154,6 @@ func (e *Extractor) compose(changes []image.Rectangle) {
 
 // Context returns the last frame's context, which holds until the next call.
 func (e *Extractor) Context() []float32 {
-	fields := e.Fields[e.model.FirstLevel:]
-	e.crew.Run(len(fields), e.gatherTask)
-	e.context.Gather(fields)
+	e.context.Gather(e.Fields[e.model.FirstLevel:], e.Pooler)
 	return e.context.Values
 }

@@ -23,10 +23,12 @@ type Locator struct {
 	finder     *hierarchy.Finder // nil without a hierarchy
 	grid       image.Point
 	categories []model.Category
+	edges      *model.Edges
 	voted      []int // the category in each slot
 	slots      []slot
 	ballots    []*vote.Ballot // so few that they fit a small machine: the slots take turns with them
 	turn       []slot         // the slots that have the ballots now
+	weighed    bool           // whether the evidence has this frame's context
 	workers    []worker
 	evidence   Evidence
 
@@ -61,7 +63,7 @@ func NewLocator(e *Extractor) *Locator {
 // Ballot scores one template on the extractor's last frame. The result holds until the locator's next use.
 func (l *Locator) Ballot(template *model.Template) *vote.Ballot {
 	l.prepare(1)
-	l.turn = l.slots[:1]
+	l.turn, l.weighed = l.slots[:1], true
 	l.ballots[0].Open(template, l.extractor.frames, l.slots[0].votes)
 	l.count()
 	return l.ballots[0]
@@ -96,22 +98,28 @@ func (l *Locator) vote() {
 	}
 }
 
+// count has one task for each ballot and level, and before them one for the context, which keeps a worker as busy.
 func (l *Locator) count() {
 	e := l.extractor
-	e.crew.Run(len(l.turn)*(len(e.Grids)-e.model.FirstLevel), l.countTask)
+	e.crew.Run(1+len(l.turn)*(len(e.Grids)-e.model.FirstLevel), l.countTask)
 }
 
 func (l *Locator) countLevel(worker, index int) {
+	if index--; index < 0 {
+		l.weighContext()
+		return
+	}
 	e := l.extractor
 	level := e.model.FirstLevel + index/len(l.turn)
 	l.ballots[index%len(l.turn)].Count(level, &e.Fields[level], e.fresh[level], l.workers[worker].scratch)
 }
 
-// Locate weighs the extractor's last frame for some categories. The result holds until the next call.
-func (l *Locator) Locate(categories []model.Category) *Evidence {
+// Locate weighs the extractor's last frame for some categories. Without edges, boxes stay where the vote put them.
+// The result holds until the next call.
+func (l *Locator) Locate(categories []model.Category, edges *model.Edges) *Evidence {
 	e, ev := l.extractor, &l.evidence
-	l.categories = categories
-	l.weighContext()
+	l.categories, l.edges, l.weighed = categories, edges, false
+	l.chooseVoted()
 	l.vote()
 	if l.finder != nil {
 		l.finder.Find(e.Fields[e.model.FirstLevel:])
@@ -134,22 +142,34 @@ func (l *Locator) Locate(categories []model.Category) *Evidence {
 	return ev
 }
 
-// weighContext gives each category the terms of the whole frame, and picks those that are worth a vote.
+// chooseVoted lists the categories that are worth a vote: of many, those that the context favours.
+func (l *Locator) chooseVoted() {
+	l.voted = l.voted[:0]
+	for c := range l.categories {
+		l.voted = append(l.voted, c)
+	}
+	if most := l.extractor.model.Search.Voted; len(l.voted) > most {
+		l.weighContext()
+		frame := l.evidence.Frame
+		slices.SortFunc(l.voted, func(a, b int) int { return cmp.Compare(frame[b][model.Context], frame[a][model.Context]) })
+		l.voted = l.voted[:most]
+	}
+}
+
+// weighContext gives each category the terms of the whole frame, once.
 func (l *Locator) weighContext() {
+	if l.weighed {
+		return
+	}
 	m, ev, context := l.extractor.model, &l.evidence, l.extractor.Context()
 	strange := max(Remoteness(m.Familiar.Scene, context)/m.Familiar.Radius-1, 0)
 	compose.Standardise(context, &m.Context)
-	ev.Frame, l.voted = ev.Frame[:0], l.voted[:0]
+	ev.Frame, l.weighed = ev.Frame[:0], true
 	for c := range l.categories {
 		ev.Frame = append(ev.Frame, model.Terms{
 			model.Vote: unvoted, model.Bags: unvoted, model.Rival: unvoted,
 			model.Context: score(&l.categories[c].Context, context), model.Strange: strange,
 		})
-		l.voted = append(l.voted, c)
-	}
-	if len(l.voted) > m.Search.Voted {
-		slices.SortFunc(l.voted, func(a, b int) int { return cmp.Compare(ev.Frame[b][model.Context], ev.Frame[a][model.Context]) })
-		l.voted = l.voted[:m.Search.Voted]
 	}
 }
 
@@ -166,13 +186,28 @@ func (l *Locator) bags(worker int, box geom.Box) []float32 {
 	return l.workers[worker].describer.Describe(e.Fields[e.model.FirstLevel:], box, e.model.Mean)
 }
 
-// verify fills in a candidate's terms of stage 6.
+// Edges describes the sides of a box, as Bags does its inside.
+func (l *Locator) Edges(box geom.Box) []float32 {
+	e := l.extractor
+	return l.workers[0].describer.Edges(e.Fields[e.model.FirstLevel:], box, e.model.Mean)
+}
+
+// verify fills in a candidate's terms of stage 6, and moves a good one onto the object.
 func (l *Locator) verify(worker, index int) {
-	candidate := &l.evidence.Candidates[index]
-	bags, terms := l.bags(worker, candidate.Box), &candidate.Terms
-	if l.finder != nil {
-		terms[model.Parsed] = hierarchy.Weigh(l.categories[candidate.Category].Clues, l.finder.Sightings, candidate.Box)
+	candidate, m := &l.evidence.Candidates[index], l.extractor.model
+	l.weighBags(worker, candidate)
+	if l.edges != nil && strength(candidate.Terms) > m.Search.Snapped {
+		candidate.Box = l.workers[worker].describer.Snap(l.extractor.Fields[m.FirstLevel:], candidate.Box, m.Mean, l.edges)
+		l.weighBags(worker, candidate)
 	}
+	if l.finder != nil {
+		candidate.Terms[model.Parsed] = hierarchy.Weigh(l.categories[candidate.Category].Clues, l.finder.Sightings, candidate.Box)
+	}
+}
+
+func (l *Locator) weighBags(worker int, candidate *Candidate) {
+	bags, terms := l.bags(worker, candidate.Box), &candidate.Terms
+	terms[model.Rival] = unvoted
 	for _, c := range l.voted {
 		if s := score(&l.categories[c].Bags, bags); c == candidate.Category {
 			terms[model.Bags] = s

@@ -12,6 +12,13 @@ type Plane struct {
 // Row returns the pixels of one row.
 func (p Plane) Row(y int) []byte { return p.Pix[y*p.Stride:][:p.Size.X] }
 
+// band is the rows from top up to bottom.
+type band struct{ top, bottom int }
+
+func (p Plane) band(b band) Plane {
+	return Plane{p.Pix[b.top*p.Stride:], p.Stride, image.Pt(p.Size.X, b.bottom-b.top)}
+}
+
 // Planes returns a frame's Y, Cb and Cr channels.
 func Planes(frame *image.YCbCr) [3]Plane {
 	r := frame.Rect
@@ -39,10 +46,11 @@ func newPadded(size image.Point, border int) Padded {
 	return Padded{Plane{outer[border*stride+border:], stride, size}, outer, border}
 }
 
-func (p *Padded) fillBorder() {
+// fillBorder repeats the edge pixels of a band.
+func (p *Padded) fillBorder(rows band) {
 	b, w := p.border, p.Size.X
 	row := func(y int) []byte { return p.Outer[y*p.Stride:][:w+2*b] }
-	for y := b; y < b+p.Size.Y; y++ {
+	for y := b + rows.top; y < b+rows.bottom; y++ {
 		r := row(y)
 		left, right := r[:b], r[b+w:][:b]
 		first, last := r[b], r[b+w-1]
@@ -51,7 +59,11 @@ func (p *Padded) fillBorder() {
 		}
 	}
 	for y := range b {
-		copy(row(y), row(b))
-		copy(row(b+p.Size.Y+y), row(b+p.Size.Y-1))
+		if rows.top == 0 {
+			copy(row(y), row(b))
+		}
+		if rows.bottom == p.Size.Y {
+			copy(row(b+p.Size.Y+y), row(b+p.Size.Y-1))
+		}
 	}
 }

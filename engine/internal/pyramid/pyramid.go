@@ -13,8 +13,10 @@ const (
 	Step = 2 * simd.CellSide
 	// BorderCells is how far the outermost compositions reach beyond a level.
 	BorderCells = 2
-	// Channels are Y, Cb and Cr. Different ones may be built at the same time.
-	Channels = 3
+	// channels are Y, Cb and Cr.
+	channels = 3
+	// Pieces make up a level: the two halves of Y, then Cb and Cr. They may be built at the same time.
+	Pieces = 4
 	// smallestSide is the long side, in compositions, below which no level is made.
 	smallestSide = 6
 )
@@ -46,7 +48,7 @@ func scaled(p image.Point, factor float64) image.Point {
 type Level struct {
 	Grid     image.Point
 	Channels [3]Padded // Y, Cb, Cr
-	resizers [3]*Resizer
+	resizers [Pieces]*Resizer
 }
 
 // Pyramid holds the levels for frames of one layout.
@@ -65,10 +67,12 @@ func New(frame *image.YCbCr, size int) *Pyramid {
 			newPadded(grid.Mul(2), BorderCells),
 			newPadded(grid.Mul(2), BorderCells),
 		}}
-		for c := range from {
-			level.resizers[c] = NewResizer(from[c], level.Channels[c].Size)
-			from[c] = level.Channels[c].Size
+		luma, chroma := level.Channels[0].Size, level.Channels[1].Size
+		level.resizers = [Pieces]*Resizer{
+			newBandResizer(from[0], luma, band{0, luma.Y / 2}), newBandResizer(from[0], luma, band{luma.Y / 2, luma.Y}),
+			NewResizer(from[1], chroma), NewResizer(from[2], chroma),
 		}
+		from = [3]image.Point{luma, chroma, chroma}
 		p.Levels = append(p.Levels, level)
 	}
 	return p
@@ -84,25 +88,19 @@ func (p *Pyramid) Fits(frame *image.YCbCr) bool { return p.layout == layout(fram
 
 // Build fills every level from the frame.
 func (p *Pyramid) Build(frame *image.YCbCr) {
-	for channel := range Channels {
-		p.BuildFinest(frame, channel)
-		p.BuildCoarser(channel)
+	for i := range len(p.Levels) * Pieces {
+		p.BuildPiece(frame, i/Pieces, i%Pieces)
 	}
 }
 
-// BuildFinest fills one channel of the first level from the frame.
-func (p *Pyramid) BuildFinest(frame *image.YCbCr, channel int) {
-	p.Levels[0].fill(channel, Planes(frame)[channel])
-}
-
-// BuildCoarser fills one channel of each other level from the level before it.
-func (p *Pyramid) BuildCoarser(channel int) {
-	for l := 1; l < len(p.Levels); l++ {
-		p.Levels[l].fill(channel, p.Levels[l-1].Channels[channel].Plane)
+// BuildPiece fills a piece of the first level from the frame, or of another from the level before it.
+func (p *Pyramid) BuildPiece(frame *image.YCbCr, level, piece int) {
+	channel := max(piece-1, 0)
+	resizer, to := p.Levels[level].resizers[piece], &p.Levels[level].Channels[channel]
+	if level == 0 {
+		resizer.Resize(to.Plane, Planes(frame)[channel])
+	} else {
+		resizer.Resize(to.Plane, p.Levels[level-1].Channels[channel].Plane)
 	}
-}
-
-func (l *Level) fill(channel int, from Plane) {
-	l.resizers[channel].Resize(l.Channels[channel].Plane, from)
-	l.Channels[channel].fillBorder()
+	to.fillBorder(resizer.to)
 }

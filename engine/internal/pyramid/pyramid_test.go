@@ -62,6 +62,26 @@ func TestResizeKeepsEverythingInPlace(t *testing.T) {
 	}
 }
 
+func TestBandsMakeUpTheWholeResize(t *testing.T) {
+	r := rand.New(rand.NewPCG(3, 3))
+	for n := range 200 {
+		from, to := image.Pt(1+r.IntN(300), 1+r.IntN(300)), image.Pt(1+r.IntN(60), 2+r.IntN(60))
+		if n%4 == 0 {
+			from = image.Pt(to.X<<r.IntN(3), to.Y<<r.IntN(3))
+		}
+		src, whole, banded, cut := newPlane(from), newPlane(to), newPlane(to), 1+r.IntN(to.Y-1)
+		for i := range src.Pix {
+			src.Pix[i] = byte(r.Uint32())
+		}
+		NewResizer(from, to).Resize(whole, src)
+		newBandResizer(from, to, band{cut, to.Y}).Resize(banded, src)
+		newBandResizer(from, to, band{0, cut}).Resize(banded, src)
+		if !slices.Equal(whole.Pix, banded.Pix) {
+			t.Fatalf("%v to %v differs when it is cut at row %d", from, to, cut)
+		}
+	}
+}
+
 func TestShrinkingAveragesFineDetail(t *testing.T) {
 	src, dst := newPlane(image.Pt(300, 300)), newPlane(image.Pt(41, 41))
 	for i := range src.Pix {
@@ -85,8 +105,8 @@ func TestEveryLayoutGivesTheSameLevels(t *testing.T) {
 		for _, level := range p.Levels {
 			for _, channel := range level.Channels {
 				checkRamp(t, channel.Plane, 4)
-				if channel.Outer[0] != channel.Pix[0] {
-					t.Errorf("%v: the border does not repeat the corner", ratio)
+				if channel.Outer[0] != channel.Pix[0] || channel.Outer[len(channel.Outer)-slack-1] != channel.Row(channel.Size.Y - 1)[channel.Size.X-1] {
+					t.Errorf("%v: the border does not repeat the corners", ratio)
 				}
 			}
 		}

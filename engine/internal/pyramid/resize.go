@@ -10,19 +10,23 @@ import (
 // Resizer scales planes of one size to another. It halves them until they are less than twice too
 // large, so that every pixel counts, and interpolates the rest of the way.
 type Resizer struct {
-	halves []Plane
-	rows   []sample // nil when halving is all that it takes
-	spans  []simd.Span
-	in     []byte
-	out    []byte
+	from, to band // the rows that it reads and writes
+	halves   []Plane
+	rows     []sample // nil when halving is all that it takes
+	spans    []simd.Span
+	in       []byte
+	out      []byte
 }
 
 // sample lies between the pixels before and after; weight is the latter's.
 type sample struct{ before, after, weight int }
 
 // NewResizer plans the scaling between two sizes that are not empty.
-func NewResizer(from, to image.Point) *Resizer {
-	r := new(Resizer)
+func NewResizer(from, to image.Point) *Resizer { return newBandResizer(from, to, band{0, to.Y}) }
+
+// newBandResizer plans only some rows of the result. Different bands may be resized at the same time.
+func newBandResizer(from, to image.Point, rows band) *Resizer {
+	r, heights := &Resizer{from: rows, to: rows}, []int{from.Y}
 	// Halving drops an odd pixel, so the true extent is kept apart from the size.
 	width, height := float64(from.X), float64(from.Y)
 	for from.X >= 2*to.X || from.Y >= 2*to.Y {
@@ -32,20 +36,34 @@ func NewResizer(from, to image.Point) *Resizer {
 		if from.Y >= 2*to.Y {
 			from.Y, height = from.Y/2, height/2
 		}
-		r.halves = append(r.halves, Plane{Stride: from.X, Size: from})
+		r.halves, heights = append(r.halves, Plane{Stride: from.X, Size: from}), append(heights, from.Y)
 	}
 	exact := width == float64(to.X) && height == float64(to.Y) && len(r.halves) > 0
-	for i := range r.halves {
-		if half := &r.halves[i]; !exact || i < len(r.halves)-1 {
+	if !exact {
+		r.planRows(samples(from.Y, height, to.Y)[rows.top:rows.bottom])
+		r.planColumns(samples(from.X, width, to.X), from.X)
+	}
+	for i := len(r.halves) - 1; i >= 0; i-- {
+		half := &r.halves[i]
+		if half.Size.Y = r.from.bottom - r.from.top; !exact || i < len(r.halves)-1 {
 			half.Pix = make([]byte, half.Size.X*half.Size.Y)
 		}
+		if heights[i] > heights[i+1] {
+			r.from = band{2 * r.from.top, 2 * r.from.bottom}
+		}
 	}
-	if exact {
-		return r
+	return r
+}
+
+func (r *Resizer) planRows(rows []sample) {
+	r.from = band{rows[0].before, rows[len(rows)-1].after + 1}
+	for _, row := range rows {
+		r.rows = append(r.rows, sample{row.before - r.from.top, row.after - r.from.top, row.weight})
 	}
-	r.rows = samples(from.Y, height, to.Y)
-	columns := samples(from.X, width, to.X)
-	r.spans = make([]simd.Span, simd.Pad(to.X)/8)
+}
+
+func (r *Resizer) planColumns(columns []sample, width int) {
+	r.spans = make([]simd.Span, simd.Pad(len(columns))/8)
 	for x, c := range columns {
 		span := &r.spans[x/8]
 		start := columns[x&^7].before
@@ -53,8 +71,7 @@ func NewResizer(from, to image.Point) *Resizer {
 		span.Index[x%8] = [2]byte{byte(c.before - start), byte(c.after - start)}
 		span.Weight[x%8] = [2]byte{byte(simd.Whole - c.weight), byte(c.weight)}
 	}
-	r.in, r.out = make([]byte, from.X+16), make([]byte, simd.Pad(to.X))
-	return r
+	r.in, r.out = make([]byte, width+16), make([]byte, simd.Pad(len(columns)))
 }
 
 func samples(pixels int, extent float64, count int) []sample {
@@ -69,6 +86,7 @@ func samples(pixels int, extent float64, count int) []sample {
 
 // Resize fills dst from src.
 func (r *Resizer) Resize(dst, src Plane) {
+	dst, src = dst.band(r.to), src.band(r.from)
 	for _, half := range r.halves {
 		if half.Pix == nil {
 			halve(dst, src)

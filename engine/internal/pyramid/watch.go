@@ -3,14 +3,14 @@ package pyramid
 import "image"
 
 // noise is how far the mean of a block may stray in Y, Cb and Cr before the block counts as changed.
-var noise = [Channels]int{6, 4, 4}
+var noise = [channels]int{6, 4, 4}
 
 // Watch finds where frames change, in blocks of Step×Step pixels: one for each composition. It compares a block with
 // how it looked when it last counted as changed, not with the frame before, so that slow drift is caught too.
 type Watch struct {
 	grid       image.Point
-	shrink     [Channels]*Resizer
-	now, known [Channels]Plane
+	shrink     [channels]*Resizer
+	now, known [channels]Plane
 	started    bool
 	changed    []image.Rectangle
 }
@@ -19,7 +19,7 @@ type Watch struct {
 func NewWatch(level *Level) *Watch {
 	w := &Watch{grid: level.Grid, changed: make([]image.Rectangle, 0, level.Grid.Y)}
 	plane := func() Plane { return Plane{make([]byte, w.grid.X*w.grid.Y), w.grid.X, w.grid} }
-	for c := range Channels {
+	for c := range channels {
 		w.shrink[c], w.now[c], w.known[c] = NewResizer(level.Channels[c].Size, w.grid), plane(), plane()
 	}
 	return w
@@ -30,7 +30,7 @@ func NewWatch(level *Level) *Watch {
 func (w *Watch) Changes(level *Level) []image.Rectangle {
 	// Areas this close would overlap once their reach is added.
 	const gap = 4
-	for c := range Channels {
+	for c := range channels {
 		w.shrink[c].Resize(w.now[c], level.Channels[c].Plane)
 	}
 	w.changed = w.changed[:0]
@@ -47,8 +47,8 @@ func (w *Watch) Changes(level *Level) []image.Rectangle {
 		}
 	}
 	for _, area := range w.changed {
-		for i := range Channels * area.Dy() {
-			c, y := i%Channels, area.Min.Y+i/Channels
+		for i := range channels * area.Dy() {
+			c, y := i%channels, area.Min.Y+i/channels
 			copy(w.known[c].Row(y)[area.Min.X:area.Max.X], w.now[c].Row(y)[area.Min.X:])
 		}
 	}

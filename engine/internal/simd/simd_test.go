@@ -66,7 +66,7 @@ func twins(t *testing.T, r *rand.Rand, n int, fast, plain func(dst []float32)) [
 
 func TestMix(t *testing.T) {
 	seeded(t, func(r *rand.Rand) {
-		n := Lanes * r.IntN(14)
+		n := Lanes * r.IntN(25)
 		src, taps := floats(r, n+50, -1), make([]Tap, 1+r.IntN(12))
 		want := make([]float32, n)
 		for k := range taps {

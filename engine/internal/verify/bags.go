@@ -18,19 +18,21 @@ const (
 	mostTaps = 256
 	// ringDepth is that of the surround, as a share of the box's mean side.
 	ringDepth = 0.3
+	// coreShare is the side of the core over that of the box.
+	coreShare = 0.55
 )
 
 // Describer makes the normalised bags of a box and of its surround. A vote is a sum over compositions,
 // so it cannot tell how alike a box and its surround are; these can.
 type Describer struct {
 	values []float32
-	side   []float32
+	spare  []float32 // three bags
 	taps   []simd.Tap
 }
 
 // NewDescriber allocates a describer.
 func NewDescriber(dims int) *Describer {
-	return &Describer{make([]float32, model.BagsSize(dims)), make([]float32, dims), make([]simd.Tap, 0, 4*mostTaps)}
+	return &Describer{make([]float32, max(model.BagsSize(dims), model.EdgesSize(dims))), make([]float32, 3*dims), make([]simd.Tap, 0, 4*mostTaps)}
 }
 
 // Describe returns model.BoxBags bags and then the likenesses, which hold until the next call.
@@ -44,7 +46,7 @@ func (d *Describer) Describe(fields []compose.Field, box geom.Box, mean []float3
 	d.pool(inside, own, box.Rect(own.Grid), mean)
 	under := box.Rect(fine.Grid)
 	d.pool(detail, fine, under, mean)
-	d.pool(core, fine, box.Scaled(0.55).Rect(fine.Grid), mean)
+	d.pool(core, fine, box.Scaled(coreShare).Rect(fine.Grid), mean)
 
 	between, half := &fields[max(level-1, 0)], box.Scaled(0.5)
 	for quarter := range 4 {
@@ -56,17 +58,18 @@ func (d *Describer) Describe(fields []compose.Field, box geom.Box, mean []float3
 	clear(likeness)
 	clear(surround)
 	reach := max(int(ringDepth*float32(math.Sqrt(float64(under.Dx()*under.Dy())))+0.5), 1)
+	side := d.spare[:dims]
 	most, sides := float32(-1), 0
 	for _, strip := range geom.Beside(under, reach) {
 		strip = strip.Intersect(image.Rectangle{Max: fine.Grid})
 		if strip.Empty() {
 			continue
 		}
-		d.pool(d.side, fine, strip, mean)
-		simd.AddScaled(surround, d.side, 0.25)
-		most = max(most, simd.Dot(d.side, detail))
-		likeness[0] += simd.Dot(d.side, detail) / 4
-		likeness[1] += simd.Dot(d.side, core) / 4
+		d.pool(side, fine, strip, mean)
+		simd.AddScaled(surround, side, 0.25)
+		most = max(most, simd.Dot(side, detail))
+		likeness[0] += simd.Dot(side, detail) / 4
+		likeness[1] += simd.Dot(side, core) / 4
 		sides++
 	}
 	if sides > 0 {
@@ -75,7 +78,7 @@ func (d *Describer) Describe(fields []compose.Field, box geom.Box, mean []float3
 	likeness[3] = float32(4-sides) / 4
 	likeness[4] = simd.Dot(core, detail)
 	likeness[5] = float32(math.Log(float64(box.Area()))) / 4
-	return d.values
+	return d.values[:model.BagsSize(dims)]
 }
 
 // Level returns the field on which a box is about as large as a window.
@@ -101,13 +104,12 @@ func (d *Describer) pool(dst []float32, field *compose.Field, area image.Rectang
 			taps = append(taps, simd.Tap{Offset: int32((y*field.Grid.X + x) * field.Dims), Weight: weight})
 		}
 	}
+	direction(dst, field, taps, mean)
+}
+
+func direction(dst []float32, field *compose.Field, taps []simd.Tap, mean []float32) {
 	simd.Mix(dst, field.Values, taps)
 	simd.Root(dst)
 	simd.AddScaled(dst, mean, -1)
-	normalise(dst)
-}
-
-func normalise(v []float32) {
-	length := float32(math.Sqrt(float64(simd.Dot(v, v)) + 1e-4))
-	simd.AddScaled(v, v, 1/length-1)
+	simd.AddScaled(dst, dst, 1/float32(math.Sqrt(float64(simd.Dot(dst, dst))+1e-4))-1)
 }
