@@ -1,7 +1,6 @@
 package learn
 
 import (
-	"cmp"
 	"context"
 	"math"
 	"slices"
@@ -37,8 +36,17 @@ func (t *trainer) fitConfidences(framePrior, boxPrior prior) {
 			inBox[c] = append(inBox[c], judgeBoxes(&t.examples[i], c, &t.evidence[i])...)
 		}
 	}
+	for c := range categories {
+		if t.model.Paper == nil && t.sources[c] == fromUser {
+			tieVoteToBags(inBox[c])
+		}
+	}
 	frames, boxes := fitCalibrations(inFrame, framePrior), fitCalibrations(inBox, boxPrior)
 	for c := range categories {
+		// Guessed boxes are judged only by which is best in a photo, which hides what the context knows.
+		if t.model.Paper == nil && t.sources[c] == fromRelevance {
+			boxes[c] = withContext(boxes[c], frames[c].Weights[model.Context], inBox[c])
+		}
 		categories[c].InFrame, categories[c].InBox = frames[c], boxes[c]
 		categories[c].Threshold = chooseThreshold(t.bestBoxes(c))
 	}
@@ -66,87 +74,6 @@ func judgeBoxes(e *example, category int, evidence *pipeline.Evidence) []verdict
 		}
 	}
 	return verdicts
-}
-
-// strangeWeight cannot be fitted, since no training photo is strange.
-const strangeWeight = -20
-
-// prior is what is believed of a calibration's weights before any photo is seen.
-type prior struct{ mean, precision model.Terms }
-
-var (
-	framePrior = prior{
-		mean:      model.Terms{model.Vote: 2, model.Bags: 2, model.Context: 2, model.Strange: strangeWeight},
-		precision: model.Terms{model.Vote: 0.5, model.Bags: 0.5, model.Context: 0.5},
-	}
-	// Context speaks of the whole frame, so it has to earn its say on a box.
-	boxPrior = prior{
-		mean:      model.Terms{model.Vote: 2.5, model.Bags: 2.5, model.Strange: strangeWeight},
-		precision: model.Terms{model.Vote: 0.5, model.Bags: 0.5, model.Context: 3},
-	}
-)
-
-// ownPrecision holds a category near the calibration of all categories together.
-const ownPrecision = 4
-
-// vectors appends the bias, and gives a term without a stated precision that of 1.
-func (p prior) vectors() (mean, precision []float64) {
-	for term := range model.TermCount {
-		mean, precision = append(mean, float64(p.mean[term])), append(precision, cmp.Or(float64(p.precision[term]), 1))
-	}
-	return append(mean, 0), append(precision, 0.1)
-}
-
-// fitCalibrations fits one logistic curve to all categories, and then lets each move from it as far as its own photos justify.
-func fitCalibrations(verdicts [][]verdict, p prior) []model.Calibration {
-	outcomes := make([][]fit.Outcome, len(verdicts))
-	for c := range verdicts {
-		for _, v := range verdicts[c] {
-			o := fit.Outcome{Weight: 1}
-			for _, term := range v.terms {
-				o.X = append(o.X, float64(term))
-			}
-			if o.X = append(o.X, 1); v.right {
-				o.Target = 1
-			}
-			outcomes[c] = append(outcomes[c], o)
-		}
-	}
-	mean, precision := p.vectors()
-	shared := fitSigned(slices.Concat(outcomes...), mean, precision)
-	calibrations := make([]model.Calibration, len(verdicts))
-	for c := range calibrations {
-		w := shared
-		if len(verdicts) > 1 {
-			w = fitSigned(outcomes[c], shared, slices.Repeat([]float64{ownPrecision}, len(shared)))
-		}
-		for term := range model.TermCount {
-			calibrations[c].Weights[term] = float32(w[term])
-		}
-		calibrations[c].Weights[model.Vote] = max(calibrations[c].Weights[model.Vote], 0.1)
-		calibrations[c].Bias = float32(w[model.TermCount])
-	}
-	return calibrations
-}
-
-// fitSigned fits a calibration in which more evidence never lowers a confidence, and a rival or a strange scene never raises it.
-// A weight that comes out with the wrong sign is held at zero.
-func fitSigned(outcomes []fit.Outcome, mean, precision []float64) []float64 {
-	mean, precision = slices.Clone(mean), slices.Clone(precision)
-	const held = 1e8
-	for {
-		w, settled := fit.Logistic(outcomes, mean, precision), true
-		for term := range model.TermCount {
-			if precision[term] == held {
-				w[term] = 0
-			} else if w[term] != 0 && w[term] < 0 != (term == model.Rival || term == model.Strange) {
-				mean[term], precision[term], settled = 0, held, false
-			}
-		}
-		if settled {
-			return w
-		}
-	}
 }
 
 // bestBoxes returns the held-out log odds of the category's best box, in the photos that show it and in the others.
