@@ -20,7 +20,7 @@ var stages = []struct{ name, functions string }{
 	{"1 pyramid", `pyramid\.\(\*Pyramid\)\.BuildPiece`},
 	{"2 parts", `parts\.\(\*Scanner\)\.(Start|Next|Describe)`},
 	{"3 codebook", `codebook\.\(\*\w+\)\.(Quantise|Kernels)`},
-	{"4 compositions and context", `compose\.\(\*\w+\)\.(pool|Pool|Gather)`},
+	{"4 compositions and context", `compose\.\(\*\w+\)\.(pool|Gather)`},
 	{"5 vote", `vote\.\(\*Ballot\)\.(Count|Best)`},
 	{"6 verification", `pipeline\.\(\*Locator\)\.verify`},
 	{"7 confidence", `pipeline\.Decide`},
