@@ -92,7 +92,7 @@ func contextScores(contexts [][]float32, dims int) model.ZScores {
 	size, each := model.ContextBags*dims, 1/float32(len(contexts))
 	z := model.ZScores{Mean: make([]float32, size), Scale: make([]float32, size)}
 	for _, context := range contexts {
-		simd.AddScaled(z.Mean, context[:size], each)
+		simd.AddScaled(z.Mean, context, each)
 	}
 	for _, context := range contexts {
 		for d, mean := range z.Mean {

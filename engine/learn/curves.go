@@ -29,6 +29,9 @@ var (
 // ownPrecision holds a category near the calibration of all categories together.
 const ownPrecision = 4
 
+// held is a precision that keeps a weight at its mean.
+const held = 1e8
+
 // vectors appends the bias, and gives a term without a stated precision that of 1.
 func (p prior) vectors() (mean, precision []float64) {
 	for term := range model.TermCount {
@@ -78,7 +81,6 @@ func outcomesOf(verdicts []verdict) (outcomes []fit.Outcome) {
 // A weight that comes out with the wrong sign is held at zero.
 func fitSigned(outcomes []fit.Outcome, mean, precision []float64) []float64 {
 	mean, precision = slices.Clone(mean), slices.Clone(precision)
-	const held = 1e8
 	for {
 		w, settled := fit.Logistic(outcomes, mean, precision), true
 		for term := range model.TermCount {
@@ -106,10 +108,9 @@ func tieVoteToBags(verdicts []verdict) {
 // withContext gives a calibration another weight for the context, and fits its bias again.
 func withContext(c model.Calibration, weight float32, verdicts []verdict) model.Calibration {
 	c.Weights[model.Context] = weight
-	const fixed = 1e8
 	mean, precision := prior{mean: c.Weights}.vectors()
 	for term := range model.TermCount {
-		precision[term] = fixed
+		precision[term] = held
 	}
 	mean[model.TermCount] = float64(c.Bias)
 	c.Bias = float32(fit.Logistic(outcomesOf(verdicts), mean, precision)[model.TermCount])

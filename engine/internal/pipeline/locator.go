@@ -8,7 +8,6 @@ import (
 	"seelatch/engine/internal/compose"
 	"seelatch/engine/internal/geom"
 	"seelatch/engine/internal/hierarchy"
-	"seelatch/engine/internal/simd"
 	"seelatch/engine/internal/verify"
 	"seelatch/engine/internal/vote"
 	"seelatch/internal/model"
@@ -28,7 +27,7 @@ type Locator struct {
 	slots      []slot
 	ballots    []*vote.Ballot // so few that they fit a small machine: the slots take turns with them
 	turn       []slot         // the slots that have the ballots now
-	weighed    bool           // whether the evidence has this frame's context
+	contextDue bool           // whether the next count is to weigh the context too
 	workers    []worker
 	evidence   Evidence
 
@@ -63,7 +62,7 @@ func NewLocator(e *Extractor) *Locator {
 // Ballot scores one template on the extractor's last frame. The result holds until the locator's next use.
 func (l *Locator) Ballot(template *model.Template) *vote.Ballot {
 	l.prepare(1)
-	l.turn, l.weighed = l.slots[:1], true
+	l.turn = l.slots[:1]
 	l.ballots[0].Open(template, l.extractor.frames, l.slots[0].votes)
 	l.count()
 	return l.ballots[0]
@@ -106,7 +105,9 @@ func (l *Locator) count() {
 
 func (l *Locator) countLevel(worker, index int) {
 	if index--; index < 0 {
-		l.weighContext()
+		if l.contextDue {
+			l.weighContext()
+		}
 		return
 	}
 	e := l.extractor
@@ -118,7 +119,7 @@ func (l *Locator) countLevel(worker, index int) {
 // The result holds until the next call.
 func (l *Locator) Locate(categories []model.Category, edges *model.Edges) *Evidence {
 	e, ev := l.extractor, &l.evidence
-	l.categories, l.edges, l.weighed = categories, edges, false
+	l.categories, l.edges, l.contextDue = categories, edges, true
 	l.chooseVoted()
 	l.vote()
 	if l.finder != nil {
@@ -156,19 +157,16 @@ func (l *Locator) chooseVoted() {
 	}
 }
 
-// weighContext gives each category the terms of the whole frame, once.
+// weighContext gives each category the terms of the whole frame.
 func (l *Locator) weighContext() {
-	if l.weighed {
-		return
-	}
 	m, ev, context := l.extractor.model, &l.evidence, l.extractor.Context()
 	strange := max(Remoteness(m.Familiar.Scene, context)/m.Familiar.Radius-1, 0)
 	compose.Standardise(context, &m.Context)
-	ev.Frame, l.weighed = ev.Frame[:0], true
+	ev.Frame, l.contextDue = ev.Frame[:0], false
 	for c := range l.categories {
 		ev.Frame = append(ev.Frame, model.Terms{
 			model.Vote: unvoted, model.Bags: unvoted, model.Rival: unvoted,
-			model.Context: score(&l.categories[c].Context, context), model.Strange: strange,
+			model.Context: verify.Score(&l.categories[c].Context, context), model.Strange: strange,
 		})
 	}
 }
@@ -209,7 +207,7 @@ func (l *Locator) weighBags(worker int, candidate *Candidate) {
 	bags, terms := l.bags(worker, candidate.Box), &candidate.Terms
 	terms[model.Rival] = unvoted
 	for _, c := range l.voted {
-		if s := score(&l.categories[c].Bags, bags); c == candidate.Category {
+		if s := verify.Score(&l.categories[c].Bags, bags); c == candidate.Category {
 			terms[model.Bags] = s
 		} else {
 			terms[model.Rival] = max(terms[model.Rival], s)
@@ -219,7 +217,3 @@ func (l *Locator) weighBags(worker int, candidate *Candidate) {
 
 // strength ranks a category's boxes before there is a calibration.
 func strength(terms model.Terms) float32 { return terms[model.Vote] + terms[model.Bags] }
-
-func score(linear *model.Linear, x []float32) float32 {
-	return simd.Dot(linear.Weights, x) + linear.Bias
-}

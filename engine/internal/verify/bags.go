@@ -67,8 +67,9 @@ func (d *Describer) Describe(fields []compose.Field, box geom.Box, mean []float3
 		}
 		d.pool(side, fine, strip, mean)
 		simd.AddScaled(surround, side, 0.25)
-		most = max(most, simd.Dot(side, detail))
-		likeness[0] += simd.Dot(side, detail) / 4
+		alike := simd.Dot(side, detail)
+		most = max(most, alike)
+		likeness[0] += alike / 4
 		likeness[1] += simd.Dot(side, core) / 4
 		sides++
 	}
@@ -79,6 +80,11 @@ func (d *Describer) Describe(fields []compose.Field, box geom.Box, mean []float3
 	likeness[4] = simd.Dot(core, detail)
 	likeness[5] = float32(math.Log(float64(box.Area()))) / 4
 	return d.values[:model.BagsSize(dims)]
+}
+
+// Score weighs a description.
+func Score(linear *model.Linear, x []float32) float32 {
+	return simd.Dot(linear.Weights, x) + linear.Bias
 }
 
 // Level returns the field on which a box is about as large as a window.

@@ -25,7 +25,7 @@ func Moves(from, to geom.Box) Sides {
 func (d *Describer) Snap(fields []compose.Field, box geom.Box, mean []float32, edges *model.Edges) geom.Box {
 	values := d.Edges(fields, box, mean)
 	move := func(side int) float32 {
-		return min(max(simd.Dot(edges[side].Weights, values)+edges[side].Bias, -mostMove), mostMove)
+		return min(max(Score(&edges[side], values), -mostMove), mostMove)
 	}
 	return box.Part(move(0), move(1), 1+move(2), 1+move(3)).Intersect(geom.Whole)
 }
