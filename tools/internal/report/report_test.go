@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"image"
+	"regexp"
 	"strings"
 	"sync"
 	"testing"
@@ -50,6 +51,9 @@ var beltRun = sync.OnceValues(func() (Run, error) {
 	return train(append(photos, photoOf("stray.jpg", stray)), learn.Default)
 })
 
+var encodedPicture = regexp.MustCompile(`base64,[\w/=&#;+]*`)
+
+// pageOf leaves out the bytes of the pictures, which can spell any word by chance.
 func pageOf(t *testing.T, run Run, err error) string {
 	t.Helper()
 	var page bytes.Buffer
@@ -59,7 +63,7 @@ func pageOf(t *testing.T, run Run, err error) string {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return page.String()
+	return encodedPicture.ReplaceAllString(page.String(), "base64,")
 }
 
 func sectionOf(page, id string) string {
@@ -82,8 +86,10 @@ func TestThePageShowsEveryPhotoAndTheMistakes(t *testing.T) {
 			t.Errorf("%s has %s %d times, want %d", c.section, c.part, got, c.times)
 		}
 	}
-	if strings.Contains(page, awkward) || strings.Contains(page, "<i>") || strings.Contains(page, "ZgotmplZ") || strings.Contains(page, "NaN") {
-		t.Error("a name became markup, or a value could not be written")
+	for _, wrong := range []string{awkward, "<i>", "ZgotmplZ", "NaN"} {
+		if at := strings.Index(page, wrong); at >= 0 {
+			t.Errorf("a name became markup, or a value could not be written: %s", page[max(at-40, 0):at+len(wrong)])
+		}
 	}
 	if strings.Contains(page, "finds its surroundings") {
 		t.Error("a pack that learned the parts is said to have learned the belt")
