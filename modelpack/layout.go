@@ -23,7 +23,8 @@ func layout(c *codec, m *model.Model) {
 	}
 	c.section("PART", func(c *codec) {
 		p := &m.Parts
-		c.floats(&p.EdgeFloor, &p.ColourWeight, &p.ColourGain)
+		c.floats(&p.EdgeFloor, &p.ColourWeight, &p.ColourGain, &p.TextureWeight)
+		c.ints(&p.TextureMargin)
 		c.halves(p.Shares[:])
 		for i := range model.Prototypes {
 			c.halves(p.Shapes[i][:])

@@ -15,7 +15,7 @@ import (
 
 const (
 	// The first words weigh colour as the descriptor does, and the second family weighs it less.
-	colourWords, shapeWords = 64, 80
+	colourWords, shapeWords = 32, 48
 	shapeColour             = 0.27
 	// sharpness is the Gibbs temperature over the mean squared distance to the nearest word.
 	sharpness    = 0.3
@@ -28,7 +28,8 @@ const (
 
 // learnCodebook clusters parts from all categories into words, and their blocks into prototypes.
 func (t *trainer) learnCodebook(ctx context.Context) error {
-	t.model.Parts, t.model.Codebook = model.Parts{EdgeFloor: 12, ColourWeight: 0.8, ColourGain: 3}, model.Codebook{}
+	t.model.Parts = model.Parts{EdgeFloor: 12, ColourWeight: 0.8, ColourGain: 3, TextureWeight: 1.4, TextureMargin: 2}
+	t.model.Codebook = model.Codebook{}
 	photos := spread(len(t.examples), samplePhotos)
 	drawn := make([][]float32, len(photos))
 	err := t.each(ctx, t.begin("Learning parts", len(photos)), len(photos), func(_, i int) {

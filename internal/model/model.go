@@ -6,6 +6,7 @@ const (
 	Bins           = 8 // in one block of a descriptor
 	Blocks         = 5 // four subpatches of edges, then colour
 	DescriptorSize = Blocks * Bins
+	TextureSize    = 64 // bins of patterns round a pixel
 	Prototypes     = 32 // that a block is quantised to
 	ShareLevels    = 3  // that a subpatch's share of the edge energy is quantised to
 	GridSide       = 4  // of the soft grid over a box
@@ -31,8 +32,8 @@ type Model struct {
 	Paper      *Paper     // nil unless the model is the paper's own
 }
 
-// Dims is the length of a composition: a value for each word, then a descriptor.
-func (m *Model) Dims() int { return len(m.Codebook.Words) + DescriptorSize }
+// Dims is the length of a composition: a value for each word, then a texture, then a descriptor.
+func (m *Model) Dims() int { return len(m.Codebook.Words) + TextureSize + DescriptorSize }
 
 // BagsSize is the length of what stage 6 makes of a box: its bags, then 8 likenesses between them.
 func BagsSize(dims int) int { return BoxBags*dims + 8 }
@@ -48,12 +49,14 @@ type Descriptor [DescriptorSize]float32
 
 // Parts says how a patch is described and quantised.
 type Parts struct {
-	EdgeFloor    float32 // added to a patch's edge energy, so that noise on a flat patch stays small
-	ColourWeight float32 // of the colour block against the edge blocks
-	ColourGain   float32 // of hues against dark and light
-	Shapes       [Prototypes][Bins]float32
-	Colours      [Prototypes][Bins]float32
-	Shares       [ShareLevels]float32 // lengths of an edge block, ascending
+	EdgeFloor     float32 // added to a patch's edge energy, so that noise on a flat patch stays small
+	ColourWeight  float32 // of the colour block against the edge blocks
+	ColourGain    float32 // of hues against dark and light
+	TextureWeight float32 // of the texture against a family of words
+	TextureMargin int     // the grey levels by which a neighbour must be brighter to count
+	Shapes        [Prototypes][Bins]float32
+	Colours       [Prototypes][Bins]float32
+	Shares        [ShareLevels]float32 // lengths of an edge block, ascending
 }
 
 // Codebook is the words that all categories share (Eq. 2).

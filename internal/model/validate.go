@@ -3,6 +3,7 @@ package model
 import (
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 	"unicode"
@@ -95,8 +96,8 @@ func (p *Parts) valid() bool {
 			return false
 		}
 	}
-	return within(0.1, largest, p.EdgeFloor) && within(0, 100, p.ColourWeight, p.ColourGain) &&
-		within(0, 1, p.Shares[:]...) && slices.IsSorted(p.Shares[:])
+	return within(0.1, largest, p.EdgeFloor) && within(0, 100, p.ColourWeight, p.ColourGain, p.TextureWeight) &&
+		p.TextureMargin >= 0 && p.TextureMargin <= math.MaxUint8 && within(0, 1, p.Shares[:]...) && slices.IsSorted(p.Shares[:])
 }
 
 func (c *Category) valid(m *Model) bool {

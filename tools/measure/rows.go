@@ -24,7 +24,7 @@ func suite(name, preset string) []row {
 	case "speed":
 		return speedRows()
 	case "guard":
-		return []row{guard("no reuse", arm64, 25.68, noReuse), guard("with reuse", arm64, 21.68), guard("no reuse", armv7, 279.50, noReuse)}
+		return []row{guard("no reuse", arm64, 26.27, noReuse), guard("with reuse", arm64, 22.14), guard("no reuse", armv7, 277.56, noReuse)}
 	}
 	return append(floorRows(), goalRows(preset)...)
 }

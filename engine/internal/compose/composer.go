@@ -13,7 +13,7 @@ import (
 )
 
 // Field holds the compositions of one level, row by row. Each is the root of the mean distribution
-// of 3×3 parts, followed by the descriptor of the middle one.
+// of 3×3 parts, followed by the root of the middle one's texture, and by its descriptor.
 type Field struct {
 	Grid   image.Point
 	Dims   int
@@ -40,6 +40,7 @@ func (f *Field) Raise(dst []float32, area image.Rectangle) {
 type Composer struct {
 	cache   *codebook.Cache
 	scanner *parts.Scanner
+	texture *parts.Texture
 	factors []simd.Factors
 	recent  []distributions // for each family of words
 }
@@ -49,7 +50,7 @@ type distributions struct{ kernels, scales []float32 }
 // NewComposer allocates for areas up to the given number of compositions across.
 func NewComposer(params *model.Parts, cache *codebook.Cache, width int) *Composer {
 	count := 2*width + 1
-	c := &Composer{cache: cache, scanner: parts.NewScanner(params, width), factors: make([]simd.Factors, count)}
+	c := &Composer{cache: cache, scanner: parts.NewScanner(params, width), texture: parts.NewTexture(params, width), factors: make([]simd.Factors, count)}
 	for _, family := range cache.Families {
 		c.recent = append(c.recent, distributions{make([]float32, 3*count*family.Words), make([]float32, 3*count)})
 	}
@@ -59,6 +60,7 @@ func NewComposer(params *model.Parts, cache *codebook.Cache, width int) *Compose
 // Compose fills an area of the field.
 func (c *Composer) Compose(field *Field, level *pyramid.Level, area image.Rectangle) {
 	c.scanner.Start(level, area)
+	c.texture.Start(level, area)
 	rows := [3]int{2: c.encode(0)}
 	for y := range area.Dy() {
 		out := field.Values[((area.Min.Y+y)*field.Grid.X+area.Min.X)*field.Dims:][:area.Dx()*field.Dims]
@@ -72,8 +74,10 @@ func (c *Composer) Compose(field *Field, level *pyramid.Level, area image.Rectan
 			c.recent[f].pool(out[first:], field.Dims, family.Words, rows)
 			first += family.Words
 		}
+		c.texture.Next()
 		for x := range area.Dx() {
-			simd.Root(out[x*field.Dims:][:first])
+			c.texture.Describe(out[x*field.Dims+first:], x)
+			simd.Root(out[x*field.Dims:][:first+model.TextureSize])
 		}
 	}
 }

@@ -59,7 +59,7 @@ func NewWhitener(rows []float32, dims, size int, ridge float64) *Whitener {
 
 // Apply writes a row whitened and multiplied by scale. dst may be the row itself.
 func (w *Whitener) Apply(dst, row []float32, scale float32) {
-	var room [256]simd.Tap
+	var room [320]simd.Tap
 	taps := room[:0]
 	for d, v := range row {
 		taps = append(taps, simd.Tap{Offset: int32(d * w.Size), Weight: (v - w.mean[d]) * scale})

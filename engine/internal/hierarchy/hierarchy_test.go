@@ -12,20 +12,20 @@ import (
 	"seelatch/internal/model"
 )
 
-const testWords = 16
+const testWords, firstEdge = 16, 16 + model.TextureSize
 
 var least = model.Peaks{Strength: 0.2, Edges: 0.3}
 
 // fieldOf has edges everywhere, and the given amount of each word.
 func fieldOf(amount func(word int, x, y float64) float64) *compose.Field {
 	field := new(compose.Field)
-	field.Reshape(image.Pt(40, 30), testWords+model.DescriptorSize)
+	field.Reshape(image.Pt(40, 30), firstEdge+model.DescriptorSize)
 	for y := range field.Grid.Y {
 		for x := range field.Grid.X {
 			for word := range testWords {
 				field.At(x, y)[word] = float32(amount(word, float64(x)+0.5, float64(y)+0.5))
 			}
-			field.At(x, y)[testWords] = 1
+			field.At(x, y)[firstEdge] = 1
 		}
 	}
 	return field
@@ -46,7 +46,7 @@ func TestPeaksArePlacedBetweenCompositions(t *testing.T) {
 	want := []Token{{2, 20.8, 7.3, 0.6}, {5, 10, 12, 0.9}, {5, 30.4, 20.9, 0.5}} // the second lies evenly between four
 	faint, flat, usual := Token{7, 5, 5, 0.15}, Token{8, 15.5, 25.5, 0.8}, Token{9, 25.5, 15.5, 0.8}
 	field := hills(append([]Token{faint, flat, usual}, want...)...)
-	field.At(15, 25)[testWords] = 0.5
+	field.At(15, 25)[firstEdge] = 0.5
 	var sheet Sheet
 	sheet.Peaks(field, hills(usual), least)
 	if !slices.EqualFunc(sheet.Tokens, want, func(a, b Token) bool {

@@ -32,12 +32,12 @@ type Sheet struct {
 // If scenery is not nil, it is a field of the same size, and a peak has to be twice as high as it.
 func (s *Sheet) Peaks(field, scenery *compose.Field, least model.Peaks) {
 	s.Grid, s.Tokens = field.Grid, slices.Grow(s.Tokens[:0], 2*MaxTokens)
-	words := field.Dims - model.DescriptorSize
+	words := field.Dims - model.TextureSize - model.DescriptorSize
 	// The outermost compositions see the padding, and have no neighbours to be a peak among.
 	for y := 1; y < field.Grid.Y-1; y++ {
 		for x := 1; x < field.Grid.X-1; x++ {
 			here := field.At(x, y)
-			if edges := here[words:][:4*model.Bins]; simd.Dot(edges, edges) < least.Edges {
+			if edges := here[words+model.TextureSize:][:4*model.Bins]; simd.Dot(edges, edges) < least.Edges {
 				continue
 			}
 			for word, v := range here[:words] {

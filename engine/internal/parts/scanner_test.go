@@ -11,8 +11,8 @@ import (
 	"seelatch/internal/model"
 )
 
-// describe returns the descriptor of a part in the middle of a painted frame.
-func describe(paint func(x, y int) color.YCbCr) (d model.Descriptor) {
+// painted returns a level of 6×6 compositions.
+func painted(paint func(x, y int) color.YCbCr) *pyramid.Level {
 	frame := image.NewYCbCr(image.Rect(0, 0, 48, 48), image.YCbCrSubsampleRatio444)
 	for i := range frame.Y {
 		c := paint(i%48, i/48)
@@ -20,8 +20,13 @@ func describe(paint func(x, y int) color.YCbCr) (d model.Descriptor) {
 	}
 	levels := pyramid.New(frame, 48)
 	levels.Build(frame)
+	return &levels.Levels[0]
+}
+
+// describe returns the descriptor of a part in the middle of a painted frame.
+func describe(paint func(x, y int) color.YCbCr) (d model.Descriptor) {
 	s := NewScanner(&model.Parts{EdgeFloor: 12, ColourWeight: 1, ColourGain: 3}, 6)
-	s.Start(&levels.Levels[0], image.Rect(2, 2, 4, 4))
+	s.Start(painted(paint), image.Rect(2, 2, 4, 4))
 	for range 3 {
 		s.Next()
 	}

@@ -16,6 +16,8 @@
 #define FMULLANE(d, n, m, i) BYLANE(0x4f809000, d, n, m, i) // fmul v0.4s, v0.4s, v0.s[0]
 #define FMLALANE(d, n, m, i) BYLANE(0x4f801000, d, n, m, i) // fmla v0.4s, v0.4s, v0.s[0]
 
+#define UQADD16(d, n, m) OP3(0x6e200c00, d, n, m) // uqadd v0.16b, v0.16b, v0.16b
+#define CMHI16(d, n, m) OP3(0x6e203400, d, n, m) // cmhi v0.16b, v0.16b, v0.16b
 #define MUL8(d, n, m) OP3(0x4e609c00, d, n, m) // mul v0.8h, v0.8h, v0.8h
 #define SABA8(d, n, m) OP3(0x4e607c00, d, n, m) // saba v0.8h, v0.8h, v0.8h
 #define NEG8(d, n) OP2(0x6e60b800, d, n) // neg v0.8h, v0.8h

@@ -16,6 +16,7 @@ var (
 	nearestVector   = nearestPlain
 	projectVector   = projectPlain
 	cellSumsVector  = cellSumsPlain
+	patternsVector  = patternsPlain
 	halveVector     = halvePlain
 	blendVector     = blendPlain
 	stretchVector   = stretchPlain

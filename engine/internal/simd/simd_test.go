@@ -227,6 +227,31 @@ func TestResizeKernels(t *testing.T) {
 	})
 }
 
+func TestPatterns(t *testing.T) {
+	seeded(t, func(r *rand.Rand) {
+		n, margin := PatternBlock*r.IntN(5), byte(r.IntN(1<<r.IntN(9)))
+		stride := n + 2 + r.IntN(9)
+		pix, got := pixels(r, 2*stride+n+2), pixels(r, n+guard)
+		want := slices.Clone(got)
+		Patterns(got[:n], pix, stride, margin)
+		patternsPlain(want[:n], pix, stride, margin)
+		if !bytes.Equal(got, want) {
+			t.Errorf("got %v, want %v", got, want)
+		}
+	})
+}
+
+func TestPatternsGoClockwiseAndNeedMoreThanTheMargin(t *testing.T) {
+	const stride, margin = PatternBlock + 2, 3
+	for place, neighbour := range []int{0, 1, 2, stride + 2, 2*stride + 2, 2*stride + 1, 2 * stride, stride} {
+		pix, got := bytes.Repeat([]byte{100 + margin}, 3*stride), make([]byte, PatternBlock)
+		pix[stride+1], pix[neighbour] = 100, 100+margin+1
+		if Patterns(got, pix, stride, margin); got[0] != 0x80>>place {
+			t.Errorf("neighbour %d sets %08b", place, got[0])
+		}
+	}
+}
+
 func TestKernelsRefuseShortBuffers(t *testing.T) {
 	f := func(n int) []float32 { return make([]float32, n) }
 	for i, call := range []func(){
@@ -238,6 +263,7 @@ func TestKernelsRefuseShortBuffers(t *testing.T) {
 		func() { Project(f(63), 4, f(32), f(128), 4) },
 		func() { CellSums(f(36), 4, make([]byte, 6*18-1), 18, 4) },
 		func() { Stretch(make([]byte, 8), make([]byte, 16), []Span{{Start: 1}}) },
+		func() { Patterns(make([]byte, 16), make([]byte, 3*18-1), 18, 0) },
 	} {
 		func() {
 			defer func() {

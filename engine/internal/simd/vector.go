@@ -33,6 +33,9 @@ func projectVector(dst []float32, stride int, rows, weights []float32, count int
 func cellSumsVector(dst []float32, plane int, pix []byte, stride, cells int)
 
 //go:noescape
+func patternsVector(dst, pix []byte, stride int, margin byte)
+
+//go:noescape
 func halveVector(dst, upper, lower []byte)
 
 //go:noescape
