@@ -18,7 +18,7 @@ import (
 // stages names each by the functions that begin it.
 var stages = []struct{ name, functions string }{
 	{"1 pyramid", `pyramid\.\(\*Pyramid\)\.BuildPiece`},
-	{"2 parts", `parts\.\(\*Scanner\)\.(Start|Next|Describe)`},
+	{"2 parts", `parts\.\(\*(Scanner|Texture)\)\.(Start|Next|Describe)`},
 	{"3 codebook", `codebook\.\(\*\w+\)\.(Quantise|Kernels)`},
 	{"4 compositions and context", `compose\.\(\*\w+\)\.(pool|Gather)`},
 	{"5 vote", `vote\.\(\*Ballot\)\.(Count|Best)`},
