@@ -32,7 +32,7 @@ func (t *trainer) fitConfidences(framePrior, boxPrior prior) {
 	inFrame, inBox := make([][]verdict, len(categories)), make([][]verdict, len(categories))
 	for i := range t.examples {
 		for c := range categories {
-			inFrame[c] = append(inFrame[c], verdict{t.evidence[i].Frame[c], t.examples[i].shows(c)})
+			inFrame[c] = append(inFrame[c], verdict{terms: t.evidence[i].Frame[c], right: t.examples[i].shows(c)})
 			inBox[c] = append(inBox[c], judgeBoxes(&t.examples[i], c, &t.evidence[i])...)
 		}
 	}
@@ -48,14 +48,32 @@ func (t *trainer) fitConfidences(framePrior, boxPrior prior) {
 			boxes[c] = withContext(boxes[c], frames[c].Weights[model.Context], inBox[c])
 		}
 		categories[c].InFrame, categories[c].InBox = frames[c], boxes[c]
+	}
+	for c, verdicts := range t.reportedBoxes() {
+		if t.model.Paper == nil && t.sources[c] == fromRelevance {
+			categories[c].InBox = withDoubt(categories[c].InBox, verdicts)
+		}
 		categories[c].Threshold = chooseThreshold(t.bestBoxes(c))
 	}
+}
+
+// reportedBoxes judges, for each category, the held-out boxes that are left once overlapping ones are merged.
+func (t *trainer) reportedBoxes() [][]verdict {
+	verdicts := make([][]verdict, len(t.model.Categories))
+	for i, evidence := range t.evidence {
+		evidence.Candidates = pipeline.Decide(slices.Clone(evidence.Candidates), t.model)
+		for c := range verdicts {
+			verdicts[c] = append(verdicts[c], judgeBoxes(&t.examples[i], c, &evidence)...)
+		}
+	}
+	return verdicts
 }
 
 // verdict says whether some terms spoke for something true.
 type verdict struct {
 	terms model.Terms
 	right bool
+	doubt float32 // the probability that a box which is taken for right is misplaced
 }
 
 // judgeBoxes judges a category's boxes in a photo. Without given boxes, all that is known is that the best one should be right.
@@ -66,11 +84,11 @@ func judgeBoxes(e *example, category int, evidence *pipeline.Evidence) []verdict
 			continue
 		}
 		if e.shows(category) && !e.given(category) {
-			return []verdict{{evidence.Frame[category], true}}
+			return []verdict{{terms: evidence.Frame[category], right: true, doubt: e.doubt(category)}}
 		}
 		hit := slices.IndexFunc(e.marks, func(m mark) bool { return m.category == category && m.box.IoU(candidate.Box) > 0.5 })
 		if hit < 0 || !e.marks[hit].difficult {
-			verdicts = append(verdicts, verdict{candidate.Terms, hit >= 0})
+			verdicts = append(verdicts, verdict{terms: candidate.Terms, right: hit >= 0})
 		}
 	}
 	return verdicts

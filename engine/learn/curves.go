@@ -116,3 +116,19 @@ func withContext(c model.Calibration, weight float32, verdicts []verdict) model.
 	c.Bias = float32(fit.Logistic(outcomesOf(verdicts), mean, precision)[model.TermCount])
 	return c
 }
+
+// withDoubt flattens and shifts a calibration until it allows for misplaced boxes. The order of boxes stays.
+func withDoubt(c model.Calibration, verdicts []verdict) model.Calibration {
+	outcomes := outcomesOf(verdicts)
+	for i, v := range verdicts {
+		outcomes[i].X = []float64{c.LogOdds(v.terms), 1}
+		outcomes[i].Target *= 1 - float64(v.doubt)
+	}
+	w := fit.Logistic(outcomes, []float64{1, 0}, []float64{ownPrecision, 0.1})
+	slope := max(float32(w[0]), 0.1)
+	for term := range c.Weights {
+		c.Weights[term] *= slope
+	}
+	c.Bias = slope*c.Bias + float32(w[1])
+	return c
+}

@@ -37,6 +37,16 @@ func (e *example) given(category int) bool {
 	return slices.ContainsFunc(e.marks, func(m mark) bool { return m.category == category && !m.found })
 }
 
+// doubt is the probability that the box which training found for a category is misplaced.
+func (e *example) doubt(category int) float32 {
+	for _, m := range e.marks {
+		if m.category == category && m.found {
+			return 1 - m.certainty
+		}
+	}
+	return 0
+}
+
 func (e *example) grid() image.Point { return e.picture.Rect.Size().Div(pyramid.Step) }
 
 func labelsOf(photo Photo) []string {

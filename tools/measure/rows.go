@@ -64,6 +64,7 @@ func goalRows(preset string) []row {
 		{lesson: raccoon, check: scores("raccoon/test", ap(58))},
 		{lesson: raccoon, check: calibration("raccoon/test")},
 		{lesson: voc.labelsOnly(), check: scores("voc10/test", auc(84), ap(8))},
+		{lesson: voc.labelsOnly(), check: calibration("voc10/test")},
 		{lesson: voc, check: scores("voc10/test", ap(24))},
 		{lesson: voc, check: calibration("voc10/test")},
 		{lesson: lesson{folder: "caltech101/train"}, check: scores("caltech101/test", caltech)},
