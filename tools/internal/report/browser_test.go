@@ -43,7 +43,7 @@ const look = `(async () => {
 func TestBrowserShowsThePage(t *testing.T) {
 	run, err := beltRun()
 	path := filepath.Join(t.TempDir(), "report.html")
-	if err := os.WriteFile(path, []byte(pageOf(t, run, err)), 0o600); err != nil {
+	if err := os.WriteFile(path, []byte(wholePage(t, run, err)), 0o600); err != nil {
 		t.Fatal(err)
 	}
 	ctx, cancel := context.WithTimeout(t.Context(), 3*time.Minute)

@@ -56,6 +56,11 @@ var encodedPicture = regexp.MustCompile(`base64,[\w/=&#;+]*`)
 // pageOf leaves out the bytes of the pictures, which can spell any word by chance.
 func pageOf(t *testing.T, run Run, err error) string {
 	t.Helper()
+	return encodedPicture.ReplaceAllString(wholePage(t, run, err), "base64,")
+}
+
+func wholePage(t *testing.T, run Run, err error) string {
+	t.Helper()
 	var page bytes.Buffer
 	if err == nil {
 		err = run.Write(t.Context(), &page, func(int, int) {})
@@ -63,7 +68,7 @@ func pageOf(t *testing.T, run Run, err error) string {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return encodedPicture.ReplaceAllString(page.String(), "base64,")
+	return page.String()
 }
 
 func sectionOf(page, id string) string {
