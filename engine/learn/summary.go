@@ -80,12 +80,21 @@ func (t *trainer) locationWarning(category int) []string {
 		}
 	}
 	given := slices.ContainsFunc(t.examples, func(e example) bool { return e.given(category) })
-	if given || t.opt.Preset == Paper || certainty >= leastCertainty*count {
+	if given || t.opt.Preset == Paper || certainty >= leastCertainty*count && t.recognised(category) {
 		return nil
 	}
 	return []string{fmt.Sprintf("Training could not tell well where %q is in its photos, so its boxes may be off. "+
 		"Draw boxes on five of them, or take them from a fixed camera with background photos of the same scene.", t.model.Categories[category].Name)}
 }
 
-// leastCertainty is the mean certainty of found boxes below which training warns.
-const leastCertainty = 0.6
+// recognised is false if a category's boxes were chosen by relevance, though held-out models can hardly tell its photos from the rest.
+// Certainty misses this: it only compares the boxes within a photo.
+func (t *trainer) recognised(category int) bool {
+	all := spread(len(t.examples), len(t.examples))
+	return t.sources[category] != fromRelevance || t.separation(category, all, func(i int) float32 {
+		return float32(t.model.Categories[category].InFrame.LogOdds(t.evidence[i].Frame[category]))
+	}) >= leastSeparation
+}
+
+// Below these, training asks for boxes: see docs/method.md.
+const leastCertainty, leastSeparation = 0.7, 0.7

@@ -58,6 +58,9 @@ func TestFindsTheObjectsWithOrWithoutBoxes(t *testing.T) {
 			if n := wellBoxed(truth[:12], summary.Trials); n < 11 {
 				t.Errorf("%d of 12 gears were taught from the right box", n)
 			}
+			if asksForBoxes(summary, scene.Gear) {
+				t.Errorf("the warnings are %q", summary.Warnings)
+			}
 			presetCase{kinds: c.kinds}.findsNewParts(t, pack)
 			repeatsItselfWithoutAllocating(t, pack)
 		})
@@ -71,6 +74,30 @@ func wellBoxed(truth []learn.Photo, trials []learn.Trial) (n int) {
 		}
 	}
 	return n
+}
+
+func asksForBoxes(summary learn.Summary, category string) bool {
+	return slices.ContainsFunc(summary.Warnings, func(w string) bool {
+		return strings.Contains(w, category) && strings.Contains(w, "Draw boxes on five")
+	})
+}
+
+func TestAsksForBoxesWhenNothingSetsACategoryApart(t *testing.T) {
+	skipWhenShort(t)
+	for _, parts := range [][]string{nil, {scene.Gear, scene.Gear}, {scene.Gear, scene.Gear, scene.Gear}} {
+		belt := scene.New(presetSize, presetSize*3/4, 1)
+		var photos []learn.Photo
+		for _, label := range []string{"mine", "yours"} {
+			for range 16 {
+				frame, _ := belt.Photo(parts...)
+				photos = append(photos, learn.Photo{Labels: []string{label}, Load: func() (*image.YCbCr, error) { return frame, nil }})
+			}
+		}
+		_, summary, err := learn.Train(t.Context(), photos, learn.Options{Size: presetSize})
+		if err != nil || !asksForBoxes(summary, "mine") || !asksForBoxes(summary, "yours") {
+			t.Errorf("photos of %q give %v, with the warnings %q", parts, err, summary.Warnings)
+		}
+	}
 }
 
 func TestTheSeedAloneDecidesTheBytes(t *testing.T) {
