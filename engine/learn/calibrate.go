@@ -42,31 +42,47 @@ func (t *trainer) fitConfidences(framePrior, boxPrior prior) {
 		}
 	}
 	frames, boxes := fitCalibrations(inFrame, framePrior), fitCalibrations(inBox, boxPrior)
+	var guessed []int
 	for c := range categories {
 		// Guessed boxes are judged only by which is best in a photo, which hides what the context knows.
-		if t.model.Paper == nil && t.sources[c] == fromRelevance {
+		if t.guessed(c) {
 			boxes[c] = withContext(boxes[c], frames[c].Weights[model.Context], inBox[c])
+			guessed = append(guessed, c)
 		}
 		categories[c].InFrame, categories[c].InBox = frames[c], boxes[c]
 	}
-	for c, verdicts := range t.reportedBoxes() {
-		if t.model.Paper == nil && t.sources[c] == fromRelevance {
-			categories[c].InBox = withDoubt(categories[c].InBox, verdicts)
-		}
+	t.allowForDoubt(guessed)
+	for c := range categories {
 		categories[c].Threshold = chooseThreshold(t.bestBoxes(c))
 	}
 }
 
-// reportedBoxes judges, for each category, the held-out boxes that are left once overlapping ones are merged.
-func (t *trainer) reportedBoxes() [][]verdict {
-	verdicts := make([][]verdict, len(t.model.Categories))
+// guessed reports whether most of a category's boxes were chosen by looks and relevance.
+func (t *trainer) guessed(category int) bool {
+	return t.model.Paper == nil && t.sources[category] == fromRelevance
+}
+
+// allowForDoubt fits some categories' box confidences again, to the boxes that would be reported.
+func (t *trainer) allowForDoubt(guessed []int) {
+	if len(guessed) == 0 {
+		return
+	}
+	verdicts := make([][]verdict, len(guessed))
 	for i, evidence := range t.evidence {
-		evidence.Candidates = pipeline.Decide(slices.Clone(evidence.Candidates), t.model)
-		for c := range verdicts {
-			verdicts[c] = append(verdicts[c], judgeBoxes(&t.examples[i], c, &evidence)...)
+		evidence.Candidates = t.reported(i)
+		for n, c := range guessed {
+			verdicts[n] = append(verdicts[n], judgeBoxes(&t.examples[i], c, &evidence)...)
 		}
 	}
-	return verdicts
+	for n, c := range guessed {
+		category := &t.model.Categories[c]
+		category.InBox = withDoubt(category.InBox, verdicts[n])
+	}
+}
+
+// reported returns a photo's held-out boxes that are left once overlapping ones are merged.
+func (t *trainer) reported(photo int) []pipeline.Candidate {
+	return pipeline.Decide(slices.Clone(t.evidence[photo].Candidates), t.model)
 }
 
 // verdict says whether some terms spoke for something true.

@@ -91,7 +91,7 @@ func (t *trainer) locationWarning(category int) []string {
 // Certainty misses this: it only compares the boxes within a photo.
 func (t *trainer) recognised(category int) bool {
 	all := spread(len(t.examples), len(t.examples))
-	return t.sources[category] != fromRelevance || t.separation(category, all, func(i int) float32 {
+	return !t.guessed(category) || t.separation(category, all, func(i int) float32 {
 		return float32(t.model.Categories[category].InFrame.LogOdds(t.evidence[i].Frame[category]))
 	}) >= leastSeparation
 }

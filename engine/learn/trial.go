@@ -2,10 +2,8 @@ package learn
 
 import (
 	"image"
-	"slices"
 
 	"seelatch/engine/internal/fit"
-	"seelatch/engine/internal/pipeline"
 )
 
 // Trial is what training made of one photo. Its boxes are in pixels of the upright photo.
@@ -36,7 +34,7 @@ func (t *trainer) trials() []Trial {
 		for c, terms := range t.evidence[i].Frame {
 			trial.Scores = append(trial.Scores, fit.Sigmoid(categories[c].InFrame.LogOdds(terms)))
 		}
-		for _, c := range pipeline.Decide(slices.Clone(t.evidence[i].Candidates), t.model) {
+		for _, c := range t.reported(i) {
 			trial.Guesses = append(trial.Guesses, Guess{categories[c.Category].Name, fit.Sigmoid(c.LogOdds), c.Box.Rect(e.size)})
 		}
 	}
