@@ -8,8 +8,8 @@ import (
 	"io"
 	"io/fs"
 	"os"
-	"path/filepath"
 
+	"seelatch/internal/atomicfile"
 	"seelatch/internal/model"
 )
 
@@ -56,26 +56,11 @@ func (p *Pack) WriteTo(w io.Writer) (int64, error) {
 
 // Save writes the pack to a file. Whatever fails, the file is either as it was or the whole new pack.
 func (p *Pack) Save(path string) error {
-	if err := p.replace(path); err != nil {
+	// The daemon runs as another user, who must be able to read it.
+	if err := atomicfile.WritePublic(path, encode(p.model())); err != nil {
 		return fmt.Errorf("cannot write the pack %s: %w", path, cause(err))
 	}
 	return nil
-}
-
-func (p *Pack) replace(path string) error {
-	file, err := os.CreateTemp(filepath.Dir(path), ".pack-*")
-	if err != nil {
-		return err
-	}
-	defer func() { _ = os.Remove(file.Name()) }()
-	_, err = p.WriteTo(file)
-	// The daemon runs as another user, who must be able to read it.
-	for _, err := range []error{err, file.Chmod(0o644), file.Sync(), file.Close()} {
-		if err != nil {
-			return err
-		}
-	}
-	return os.Rename(file.Name(), path)
 }
 
 // cause drops the system call and path from an error, since the caller names the pack.

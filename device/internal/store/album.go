@@ -12,6 +12,8 @@ import (
 	"strings"
 	"time"
 	"unicode"
+
+	"seelatch/internal/atomicfile"
 )
 
 // albumName matches the album's own files, which are the only ones that it counts or deletes.
@@ -68,7 +70,7 @@ func (a *Album) Add(taken time.Time, label string, data []byte) (string, error) 
 	a.last++
 	name := fmt.Sprintf("%08d-%s-%.40s.jpg", a.last, taken.Format("20060102T150405"), strings.Map(fileNameRune, label))
 	path := filepath.Join(a.dir, name)
-	err := replace(a.disk, path, filepath.Join(a.dir, ".snapshot.new"), data)
+	err := atomicfile.Replace(a.disk, path, filepath.Join(a.dir, ".snapshot.new"), data)
 	if _, missing := os.Stat(path); missing == nil { // even a failed write may have got that far
 		a.pictures, a.bytes = append(a.pictures, picture{name, a.last, size}), a.bytes+size
 	}

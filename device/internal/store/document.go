@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"os"
+
+	"seelatch/internal/atomicfile"
 )
 
 // format is the version of every JSON file here.
@@ -42,5 +44,5 @@ func save(disk Disk, path string, value any) error {
 	if err != nil {
 		return err
 	}
-	return replace(disk, path, path+".new", append(data, '\n'))
+	return atomicfile.Replace(disk, path, path+".new", append(data, '\n'))
 }

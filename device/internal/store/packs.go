@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"regexp"
 
+	"seelatch/internal/atomicfile"
 	"seelatch/internal/wire"
 )
 
@@ -65,7 +66,7 @@ func PackPath(dir, digest string) string { return filepath.Join(dir, packsDir, d
 // AddPack stores a pack, and returns its digest.
 func AddPack(disk Disk, dir string, data []byte) (string, error) {
 	digest := wire.Digest(data)
-	return digest, replace(disk, PackPath(dir, digest), filepath.Join(dir, packsDir, ".pack.new"), data)
+	return digest, atomicfile.Replace(disk, PackPath(dir, digest), filepath.Join(dir, packsDir, ".pack.new"), data)
 }
 
 // TidyPacks deletes the packs that the stored state does not name. Any that it fails to delete go the next time.

@@ -9,6 +9,7 @@ import (
 	"sync"
 	"time"
 
+	"seelatch/internal/atomicfile"
 	"seelatch/internal/wire"
 )
 
@@ -85,7 +86,7 @@ func (p *Photos) Add(folder string, taken time.Time, data []byte) (wire.Photo, e
 	// The time keeps a burst together. The digest keeps apart the photos of two devices, or of a clock that ran back.
 	stamp := strings.Replace(taken.UTC().Format("20060102T150405.000"), ".", "", 1)
 	photo := wire.Photo{Category: folder, Name: stamp + "-" + wire.Digest(data)[:8] + ".jpg"}
-	return photo, replace(p.disk, p.path(photo), filepath.Join(p.dir, folder, ".photo.new"), data)
+	return photo, atomicfile.Replace(p.disk, p.path(photo), filepath.Join(p.dir, folder, ".photo.new"), data)
 }
 
 func (p *Photos) path(photo wire.Photo) string {
