@@ -1,5 +1,5 @@
-// Package tools holds the commands of the desktop program, seelatch.
-package tools
+// Package cli holds the commands of the desktop program: their flags, their steps and what they print.
+package cli
 
 import (
 	"context"

@@ -1,4 +1,4 @@
-package tools
+package cli
 
 import (
 	"context"
@@ -28,7 +28,7 @@ func writeHuge(t *testing.T, path, start string) {
 }
 
 func TestLimitsRefuseUnderAMemoryCap(t *testing.T) {
-	pack, err := filepath.Abs("../engine/testdata/format1/default.pack")
+	pack, err := filepath.Abs("../../../engine/testdata/format1/default.pack")
 	must(t, err)
 	program, err := os.Executable()
 	must(t, err)
