@@ -59,12 +59,12 @@ func Box(picture *image.RGBA, box image.Rectangle, label string, colour color.RG
 		draw.Draw(picture, side.Intersect(box), image.NewUniform(colour), image.Point{}, draw.Src)
 	}
 	if label != "" {
-		attach(picture, tag(label, colour), box.Min, step)
+		pasteLabel(picture, renderLabel(label, colour), box.Min, step)
 	}
 }
 
-// tag writes black text on a coloured strip.
-func tag(text string, colour color.RGBA) *image.RGBA {
+// renderLabel writes black text on a coloured strip.
+func renderLabel(text string, colour color.RGBA) *image.RGBA {
 	const margin = 3
 	face := inconsolata.Bold8x16
 	strip := image.NewRGBA(image.Rect(0, 0, font.MeasureString(face, text).Ceil()+2*margin, face.Ascent+face.Descent))
@@ -74,8 +74,8 @@ func tag(text string, colour color.RGBA) *image.RGBA {
 	return strip
 }
 
-// attach puts the strip, enlarged by step, above the corner, or as near to it as the picture's edges allow.
-func attach(picture, strip *image.RGBA, corner image.Point, step int) {
+// pasteLabel puts the strip, enlarged by step, above the corner, or as near to it as the picture's edges allow.
+func pasteLabel(picture, strip *image.RGBA, corner image.Point, step int) {
 	size := strip.Rect.Size().Mul(step)
 	left := max(picture.Rect.Min.X, min(corner.X, picture.Rect.Max.X-size.X))
 	top := max(picture.Rect.Min.Y, corner.Y-size.Y)

@@ -33,7 +33,8 @@ func (c canvas) expose(light float32, random *rand.Rand) *image.YCbCr {
 	for y := range c.height {
 		v := float32(y)/float32(c.height) - 0.45
 		for x, pixel := range c.pixels[y*c.width:][:c.width] {
-			if bits >>= 4; x%16 == 0 {
+			bits >>= 4
+			if x%16 == 0 {
 				bits = random.Uint64()
 			}
 			noise := float32(bits&3+bits>>2&3) - 3

@@ -1,4 +1,4 @@
-// Package webguard keeps the uninvited out of the daemon's page and the desktop's review page, and answers in JSON.
+// Package webguard checks the Host, the origin and the bearer token for the daemon's page and the review page, and answers in JSON.
 package webguard
 
 import (
@@ -42,8 +42,8 @@ func Site(names []string, next http.Handler) http.Handler {
 func Token(token string, next http.Handler) http.Handler {
 	want := sha256.Sum256([]byte(token))
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		scheme, borne, _ := strings.Cut(r.Header.Get("Authorization"), " ")
-		got := sha256.Sum256([]byte(borne))
+		scheme, given, _ := strings.Cut(r.Header.Get("Authorization"), " ")
+		got := sha256.Sum256([]byte(given))
 		if token != "" && (!strings.EqualFold(scheme, "Bearer") || subtle.ConstantTimeCompare(got[:], want[:]) != 1) {
 			w.Header().Set("WWW-Authenticate", "Bearer")
 			Refuse(w, http.StatusUnauthorized, errors.New("the token is missing or wrong"))

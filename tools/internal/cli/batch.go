@@ -9,9 +9,9 @@ import (
 	"seelatch/modelpack"
 )
 
-// inOrder runs work for each of n photos on all cores, with a Detector for each core, and passes what it returns
+// detectParallel runs work for each of n photos on all cores, with a Detector for each core, and passes what it returns
 // to use, in order and on the caller's goroutine. It stops at use's first error.
-func inOrder[T any](ctx context.Context, pack *modelpack.Pack, n int, work func(*engine.Detector, int) T, use func(int, T) error) error {
+func detectParallel[T any](ctx context.Context, pack *modelpack.Pack, n int, work func(*engine.Detector, int) T, use func(int, T) error) error {
 	cores := min(n, runtime.GOMAXPROCS(0))
 	ahead := 4 * cores // how far the work may get ahead of its use
 	jobs, results := make(chan int, ahead), make([]chan T, ahead)

@@ -36,15 +36,15 @@ func (c detectCommand) Validate() error {
 	return nil
 }
 
-// finding is what detect prints of one photo.
-type finding struct {
+// photoResult is what detect prints of one photo.
+type photoResult struct {
 	Source     string             `json:"source"`
 	Width      int                `json:"width"`
 	Height     int                `json:"height"`
 	Scores     map[string]float64 `json:"scores"`
 	Detections []wire.Detection   `json:"detections"`
 
-	unreadable, undrawn error
+	readErr, drawErr error
 }
 
 func (c detectCommand) Run(ctx context.Context, out console) error {
@@ -52,20 +52,20 @@ func (c detectCommand) Run(ctx context.Context, out console) error {
 	if err != nil {
 		return err
 	}
-	sources, faults := findSources(c.Paths, c.Draw)
-	for _, fault := range faults {
-		out.complain(fault)
+	sources, errs := findSources(c.Paths, c.Draw)
+	for _, problem := range errs {
+		out.printError(problem)
 	}
 	categories := pack.Info().Categories
-	err = inOrder(ctx, pack, len(sources), func(detector *engine.Detector, i int) finding {
-		return c.examine(detector, categories, sources[i])
-	}, func(_ int, f finding) (err error) {
+	err = detectParallel(ctx, pack, len(sources), func(detector *engine.Detector, i int) photoResult {
+		return c.detectPhoto(detector, categories, sources[i])
+	}, func(_ int, f photoResult) (err error) {
 		switch {
-		case f.undrawn != nil:
-			err = f.undrawn
-		case f.unreadable != nil:
-			out.complain(f.unreadable)
-			faults = append(faults, f.unreadable)
+		case f.drawErr != nil:
+			err = f.drawErr
+		case f.readErr != nil:
+			out.printError(f.readErr)
+			errs = append(errs, f.readErr)
 		case c.JSON:
 			err = out.printJSON(f)
 		default:
@@ -73,31 +73,31 @@ func (c detectCommand) Run(ctx context.Context, out console) error {
 		}
 		return err
 	})
-	if err == nil && len(faults) > 0 {
+	if err == nil && len(errs) > 0 {
 		return errReported
 	}
 	return err
 }
 
-func (c detectCommand) examine(detector *engine.Detector, categories []string, s source) finding {
+func (c detectCommand) detectPhoto(detector *engine.Detector, categories []string, s source) photoResult {
 	picture, err := photo.Read(s.path)
 	if err != nil {
-		return finding{unreadable: err}
+		return photoResult{readErr: err}
 	}
 	result := detector.Detect(picture)
 	found := result.Detections
 	if c.Threshold != nil {
 		found = slices.DeleteFunc(slices.Clone(result.Candidates), func(d engine.Detection) bool { return d.Confidence < *c.Threshold })
 	}
-	f := finding{Source: s.path, Width: picture.Rect.Dx(), Height: picture.Rect.Dy(),
+	f := photoResult{Source: s.path, Width: picture.Rect.Dx(), Height: picture.Rect.Dy(),
 		Scores: wire.Scores(categories, result.Scores), Detections: wire.Detections(found)}
 	if s.drawing != "" {
-		f.undrawn = photo.WriteJPEG(s.drawing, draw.Annotated(picture, found))
+		f.drawErr = photo.WriteJPEG(s.drawing, draw.Annotated(picture, found))
 	}
 	return f
 }
 
-func (f finding) String() string {
+func (f photoResult) String() string {
 	if len(f.Detections) == 0 {
 		return printable(f.Source) + ": nothing"
 	}

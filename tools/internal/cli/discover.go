@@ -52,9 +52,9 @@ type partInstance struct {
 }
 
 func (c discoverCommand) Run(ctx context.Context, out console) error {
-	sources, faults := findSources([]string{c.Dir}, "")
-	for _, fault := range faults {
-		out.complain(fault)
+	sources, errs := findSources([]string{c.Dir}, "")
+	for _, problem := range errs {
+		out.printError(problem)
 	}
 	if len(sources) == 0 {
 		return errReported
@@ -69,8 +69,8 @@ func (c discoverCommand) Run(ctx context.Context, out console) error {
 	bar := newProgress(out.stderr)
 	found, err := inspect.Discover(ctx, photos, bar.show)
 	bar.clear()
-	for _, fault := range found.Unreadable {
-		out.complain(fault)
+	for _, problem := range found.Unreadable {
+		out.printError(problem)
 	}
 	if err != nil {
 		return err
@@ -86,7 +86,7 @@ func (c discoverCommand) Run(ctx context.Context, out console) error {
 	if err == nil && c.Output != "" {
 		err = writeChart(c.Output, found.Picture())
 	}
-	if err == nil && len(faults)+len(found.Unreadable) > 0 {
+	if err == nil && len(errs)+len(found.Unreadable) > 0 {
 		return errReported
 	}
 	return err

@@ -45,13 +45,13 @@ func (c evalCommand) Run(ctx context.Context, out console) error {
 		return err
 	}
 	for _, skipped := range set.Skipped {
-		out.complain(skipped)
+		out.printError(skipped)
 	}
 	unknown := slices.DeleteFunc(slices.Clone(set.Categories), func(name string) bool { return slices.Contains(known, name) })
 	if len(unknown) > 0 && len(unknown) == len(set.Categories) {
-		return fmt.Errorf("%s shows %s, but %s knows %s: name the folders as they were named for training", c.Dir, someOf(unknown), c.Pack, someOf(known))
+		return fmt.Errorf("%s shows %s, but %s knows %s: name the folders as they were named for training", c.Dir, abridged(unknown), c.Pack, abridged(known))
 	} else if len(unknown) > 0 {
-		out.warn(fmt.Sprintf("The pack does not know %s. Those photos count as showing something else.", someOf(unknown)))
+		out.warn(fmt.Sprintf("The pack does not know %s. Those photos count as showing something else.", abridged(unknown)))
 	}
 	results, err := detectAll(ctx, out, pack, set.Photos)
 	if err != nil {
@@ -76,7 +76,7 @@ func detectAll(ctx context.Context, out console, pack *modelpack.Pack, photos []
 	bar := newProgress(out.stderr)
 	defer bar.clear()
 	results := make([]engine.Result, len(photos))
-	return results, inOrder(ctx, pack, len(photos), func(detector *engine.Detector, i int) error {
+	return results, detectParallel(ctx, pack, len(photos), func(detector *engine.Detector, i int) error {
 		picture, err := photos[i].Load()
 		if err == nil {
 			r := detector.Detect(picture)
@@ -116,7 +116,7 @@ func figure(percent *float64) string {
 	return fmt.Sprintf("%.1f", *percent)
 }
 
-func someOf(names []string) string {
+func abridged(names []string) string {
 	const most = 5
 	if len(names) > most {
 		return fmt.Sprintf("%s and %d more", strings.Join(names[:most], ", "), len(names)-most)

@@ -33,7 +33,8 @@ func (c explainCommand) Run(out console) error {
 	}
 	categories := make([]string, len(c.Category))
 	for i, name := range c.Category {
-		if categories[i], err = knownCategory(pack, c.Pack, name); err != nil {
+		categories[i], err = knownCategory(pack, c.Pack, name)
+		if err != nil {
 			return err
 		}
 	}
@@ -67,7 +68,7 @@ func knownCategory(pack *modelpack.Pack, path, name string) (string, error) {
 	if i := slices.IndexFunc(known, func(k string) bool { return photo.Fold(k) == photo.Fold(name) }); i >= 0 {
 		return known[i], nil
 	}
-	return "", fmt.Errorf("%s has no category %q: it knows %s", path, name, someOf(known))
+	return "", fmt.Errorf("%s has no category %q: it knows %s", path, name, abridged(known))
 }
 
 func printReasons(out console, reasons []inspect.Reason, asked []string) error {

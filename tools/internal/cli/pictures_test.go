@@ -31,7 +31,7 @@ func refuse(t *testing.T, status int, cause string, args ...string) {
 }
 
 func testExplain(t *testing.T) {
-	best := findings(t, succeed(t, "detect", "parts.pack", "new/gear/0.jpg", "--json", "--threshold", "0"))[0].Detections[0]
+	best := photoResults(t, succeed(t, "detect", "parts.pack", "new/gear/0.jpg", "--json", "--threshold", "0"))[0].Detections[0]
 	wantText(t, succeed(t, "explain", "parts.pack", "new/gear/0.jpg"), fmt.Sprint(best.Box), "bracket", "vote ", "explained.png")
 	picture := readPicture(t, "explained.png")
 	if one := succeed(t, "explain", "parts.pack", "new/gear/0.jpg", "--category", "GEAR", "-o", "gear.png"); strings.Contains(one, "bracket") {

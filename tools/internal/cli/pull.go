@@ -25,7 +25,8 @@ type tokenFlag struct {
 func (f tokenFlag) open(address string) (_ *remote.Device, err error) {
 	token := strings.TrimSpace(os.Getenv("SEELATCH_TOKEN"))
 	if f.TokenFile != "" {
-		if token, err = secret.Read(f.TokenFile); err != nil {
+		token, err = secret.Read(f.TokenFile)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -66,7 +67,7 @@ func (c pullCommand) Run(ctx context.Context, out console) error {
 
 // pull fetches the photos that the folder has never had, and returns all that the device holds.
 func pull(ctx context.Context, out console, device *remote.Device, dir string) ([]wire.Photo, error) {
-	notes, err := ledger.Load(dir)
+	record, err := ledger.Load(dir)
 	if err != nil {
 		return nil, err
 	}
@@ -74,19 +75,21 @@ func pull(ctx context.Context, out console, device *remote.Device, dir string) (
 	if err != nil {
 		return nil, err
 	}
-	had := setOf(notes.Pulled)
+	had := setOf(record.Pulled)
 	fresh := slices.DeleteFunc(slices.Clone(photos), func(p wire.Photo) bool { return had[p.Name] })
 	bar, counts := newProgress(out.stderr), map[string]int{}
 	for i, p := range fresh {
 		bar.show("Fetching photos", i, len(fresh))
-		if err = fetchPhoto(ctx, device, p, dir); err != nil {
+		err = fetchPhoto(ctx, device, p, dir)
+		if err != nil {
 			break
 		}
-		notes.Pulled = append(notes.Pulled, p.Name)
+		record.Pulled = append(record.Pulled, p.Name)
 		counts[p.Category]++
 	}
-	if bar.clear(); len(counts) > 0 {
-		err = errors.Join(err, notes.Save(dir))
+	bar.clear()
+	if len(counts) > 0 {
+		err = errors.Join(err, record.Save(dir))
 	}
 	if err != nil {
 		return nil, err

@@ -58,7 +58,8 @@ func (c pushCommand) Validate() error {
 func (c pushCommand) Run(ctx context.Context, out console) (err error) {
 	var pack []byte
 	if c.Pack != "" {
-		if pack, err = packBytes(c.Pack); err != nil {
+		pack, err = packBytes(c.Pack)
+		if err != nil {
 			return err
 		}
 	}
@@ -93,5 +94,5 @@ func describePack(pack *wire.Pack) string {
 	if pack == nil {
 		return "no pack"
 	}
-	return printable(fmt.Sprintf("%s (%s)", wire.Short(pack.ID), someOf(pack.Categories)))
+	return printable(fmt.Sprintf("%s (%s)", wire.Short(pack.ID), abridged(pack.Categories)))
 }

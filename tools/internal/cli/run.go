@@ -63,16 +63,17 @@ func Run(ctx context.Context, version string, args []string, stdout, stderr io.W
 		if parse, ok := errors.AsType[*kong.ParseError](err); ok && parse.Context.Selected() != nil {
 			help = "seelatch " + parse.Context.Selected().Name + " --help"
 		}
-		out.complain(fmt.Errorf("%w (see %s)", err, help))
+		out.printError(fmt.Errorf("%w (see %s)", err, help))
 		return statusUsage
 	}
-	switch err := command.Run(); {
+	err = command.Run()
+	switch {
 	case err == nil:
 		return statusDone
 	case errors.Is(err, context.Canceled):
-		out.complain(errors.New("interrupted"))
+		out.printError(errors.New("interrupted"))
 	case !errors.Is(err, errReported):
-		out.complain(err)
+		out.printError(err)
 	}
 	return statusFailed
 }
@@ -80,7 +81,7 @@ func Run(ctx context.Context, version string, args []string, stdout, stderr io.W
 // console is where a command writes: results to stdout, and all else to stderr.
 type console struct{ stdout, stderr io.Writer }
 
-func (c console) complain(err error) {
+func (c console) printError(err error) {
 	fmt.Fprintln(c.stderr, "seelatch:", printable(err.Error()))
 }
 

@@ -79,10 +79,10 @@ func drawFolders(t *testing.T, dir string, n int, seed uint64) map[string]scene.
 	return truth
 }
 
-func findings(t *testing.T, jsonLines string) (all []finding) {
+func photoResults(t *testing.T, jsonLines string) (all []photoResult) {
 	t.Helper()
 	for line := range strings.Lines(jsonLines) {
-		var f finding
+		var f photoResult
 		must(t, json.Unmarshal([]byte(line), &f))
 		all = append(all, f)
 	}
@@ -121,7 +121,7 @@ func TestFromFoldersToDetections(t *testing.T) {
 
 func testDetect(t *testing.T, truth map[string]scene.Box) {
 	t.Helper()
-	all := findings(t, succeed(t, "detect", "parts.pack", "new", "--json"))
+	all := photoResults(t, succeed(t, "detect", "parts.pack", "new", "--json"))
 	if len(all) != 36 {
 		t.Fatalf("%d lines for 36 photos", len(all))
 	}
@@ -148,8 +148,8 @@ func testDetect(t *testing.T, truth map[string]scene.Box) {
 }
 
 func testThresholds(t *testing.T) {
-	detect := func(threshold float64) finding {
-		return findings(t, succeed(t, "detect", "parts.pack", "new/gear/0.jpg", "--json", "--threshold", fmt.Sprint(threshold)))[0]
+	detect := func(threshold float64) photoResult {
+		return photoResults(t, succeed(t, "detect", "parts.pack", "new/gear/0.jpg", "--json", "--threshold", fmt.Sprint(threshold)))[0]
 	}
 	all := detect(0).Detections
 	if len(all) < 2 || all[len(all)-1].Confidence > 0.5 {

@@ -19,7 +19,7 @@ type source struct {
 }
 
 // findSources lists the photos at the paths, and what is wrong with any path. Drawings keep the photos' subfolders.
-func findSources(paths []string, drawDir string) (sources []source, faults []error) {
+func findSources(paths []string, drawDir string) (sources []source, errs []error) {
 	taken := map[string]bool{}
 	add := func(path, name string) {
 		s := source{path: path}
@@ -35,7 +35,7 @@ func findSources(paths []string, drawDir string) (sources []source, faults []err
 	}
 	for _, path := range paths {
 		if info, err := os.Stat(path); err != nil {
-			faults = append(faults, photo.Explain(path, err))
+			errs = append(errs, photo.Explain(path, err))
 			continue
 		} else if !info.IsDir() {
 			add(path, filepath.Base(path))
@@ -45,8 +45,9 @@ func findSources(paths []string, drawDir string) (sources []source, faults []err
 		if err == nil && len(tree.Photos) == 0 {
 			err = fmt.Errorf("%s holds no photos", path)
 		}
-		if faults = append(faults, tree.Unreadable...); err != nil {
-			faults = append(faults, err)
+		errs = append(errs, tree.Unreadable...)
+		if err != nil {
+			errs = append(errs, err)
 		}
 		for _, name := range tree.Photos {
 			if drawDir == "" || !strings.HasSuffix(name, drawingSuffix) {
@@ -54,5 +55,5 @@ func findSources(paths []string, drawDir string) (sources []source, faults []err
 			}
 		}
 	}
-	return sources, faults
+	return sources, errs
 }

@@ -41,8 +41,8 @@ Examples:
 
 func (c teachCommand) Validate() error { return trainCommand{Size: c.Size}.Validate() }
 
-// lesson is a pack, and what it was made from.
-type lesson struct {
+// trained is a new pack, with its photos and its held-out results.
+type trained struct {
 	pack    *modelpack.Pack
 	photos  []learn.Photo
 	summary learn.Summary
@@ -94,10 +94,10 @@ func runningPack(ctx context.Context, device *remote.Device) (pack *modelpack.Pa
 	return pack, status.Pack.ID, err
 }
 
-func learnFolder(ctx context.Context, out console, dir string, opt learn.Options) (lesson, error) {
+func learnFolder(ctx context.Context, out console, dir string, opt learn.Options) (trained, error) {
 	set, err := readSet(ctx, out, dir, dataset.Options{})
 	if err != nil {
-		return lesson{}, err
+		return trained{}, err
 	}
 	for _, skipped := range set.Skipped {
 		out.warn("Skipped " + skipped.Error())
@@ -106,21 +106,22 @@ func learnFolder(ctx context.Context, out console, dir string, opt learn.Options
 	defer bar.clear()
 	opt.Progress = bar.show
 	pack, summary, err := learn.Train(ctx, set.Photos, opt)
-	return lesson{pack, set.Photos, summary}, err
+	return trained{pack, set.Photos, summary}, err
 }
 
 // replace pushes the new pack, if the comparison with the old one allows it.
-func (c teachCommand) replace(ctx context.Context, out console, device *remote.Device, old *modelpack.Pack, oldID string, next lesson) error {
-	notes, err := ledger.Load(c.Dir)
+func (c teachCommand) replace(ctx context.Context, out console, device *remote.Device, old *modelpack.Pack, oldID string, next trained) error {
+	record, err := ledger.Load(c.Dir)
 	if err != nil {
 		return err
 	}
 	var objection string
 	if old != nil {
-		if notes.Pack != oldID {
-			notes.Taught = nil
+		if record.Pack != oldID {
+			record.Taught = nil
 		}
-		if objection, err = compare(ctx, out, old, notes.Taught, next); err != nil {
+		objection, err = compare(ctx, out, old, record.Taught, next)
+		if err != nil {
 			return err
 		}
 	}
@@ -138,16 +139,16 @@ func (c teachCommand) replace(ctx context.Context, out console, device *remote.D
 		return err
 	}
 	fmt.Fprintf(out.stdout, "\n%s now runs %s.\n", device, describePack(status.Pack))
-	notes.Pack, notes.Taught = wire.Digest(data), nil
+	record.Pack, record.Taught = wire.Digest(data), nil
 	for _, p := range next.photos {
-		notes.Taught = append(notes.Taught, filepath.Base(p.Name))
+		record.Taught = append(record.Taught, filepath.Base(p.Name))
 	}
-	return notes.Save(c.Dir)
+	return record.Save(c.Dir)
 }
 
 // compare prints both packs' results, and says what is against the new one, if anything is. The new one is judged by
 // the folds of its training. The old one is judged on the photos that it was not taught with, if those are known.
-func compare(ctx context.Context, out console, old *modelpack.Pack, taught []string, next lesson) (objection string, err error) {
+func compare(ctx context.Context, out console, old *modelpack.Pack, taught []string, next trained) (objection string, err error) {
 	photos, guessed := next.heldOut(setOf(taught))
 	fair, title := len(taught) > 0 && len(photos) > 0, "On the %s that neither pack had seen:"
 	if !fair {
@@ -170,7 +171,7 @@ func compare(ctx context.Context, out console, old *modelpack.Pack, taught []str
 		rows = append(rows, []string{now.Name, outOf(was.Found, now.Photos), outOf(now.Found, now.Photos), outOf(was.FalseAlarms, now.Others), outOf(now.FalseAlarms, now.Others)})
 	}
 	if len(before) > 0 {
-		objection = "does not know " + someOf(slices.Sorted(maps.Keys(before)))
+		objection = "does not know " + abridged(slices.Sorted(maps.Keys(before)))
 	} else if fair && extraMistakes > 0 {
 		objection = "makes more mistakes"
 	}
@@ -179,13 +180,13 @@ func compare(ctx context.Context, out console, old *modelpack.Pack, taught []str
 }
 
 // heldOut returns the photos but for those named, each with what a model that never saw it found there.
-func (l lesson) heldOut(except map[string]bool) (photos []learn.Photo, results []engine.Result) {
+func (t trained) heldOut(except map[string]bool) (photos []learn.Photo, results []engine.Result) {
 	thresholds := map[string]float64{}
-	for _, outcome := range l.summary.Categories {
+	for _, outcome := range t.summary.Categories {
 		thresholds[outcome.Category] = outcome.Threshold
 	}
-	for i, trial := range l.summary.Trials {
-		if except[filepath.Base(l.photos[i].Name)] {
+	for i, trial := range t.summary.Trials {
+		if except[filepath.Base(t.photos[i].Name)] {
 			continue
 		}
 		result := engine.Result{Scores: trial.Scores}
@@ -194,7 +195,7 @@ func (l lesson) heldOut(except map[string]bool) (photos []learn.Photo, results [
 				result.Detections = append(result.Detections, engine.Detection(guess))
 			}
 		}
-		photos, results = append(photos, l.photos[i]), append(results, result)
+		photos, results = append(photos, t.photos[i]), append(results, result)
 	}
 	return photos, results
 }

@@ -109,7 +109,7 @@ func readSet(ctx context.Context, out console, dir string, opt dataset.Options) 
 	out.warn(set.Warnings...)
 	if err != nil {
 		for _, skipped := range set.Skipped {
-			out.complain(skipped)
+			out.printError(skipped)
 		}
 	}
 	return set, err

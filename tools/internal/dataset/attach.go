@@ -21,7 +21,7 @@ const (
 // levelsAbove is how far above the set's folder label files are looked for, so that it may be one part of an export.
 const levelsAbove = 2
 
-// attachLabels gives each entry the sheets that belong to it, and the parts that lists put it in.
+// attachLabels gives each entry the annotations that belong to it, and the parts that lists put it in.
 func (r *reader) attachLabels(entries []*entry) error {
 	root, err := filepath.Abs(r.dir)
 	if err != nil {
@@ -92,7 +92,7 @@ func (f labelFiles) attachVOC(e *entry) error {
 		return fmt.Errorf("%s: %w", f.shown(file), err)
 	}
 	f.used[file] = true
-	e.sheets = append(e.sheets, sheet{found, f.shown(file), !beside})
+	e.annotations = append(e.annotations, annotation{found, f.shown(file), !beside})
 	return nil
 }
 
@@ -116,7 +116,7 @@ func (f labelFiles) attachYOLO(e *entry) error {
 		return fmt.Errorf("%s: %w", f.shown(file), err)
 	}
 	f.used[file] = true
-	e.sheets = append(e.sheets, sheet{found, f.shown(file), true})
+	e.annotations = append(e.annotations, annotation{found, f.shown(file), true})
 	return nil
 }
 
@@ -137,8 +137,8 @@ func (f labelFiles) find(e *entry, extension string, folders ...string) (file st
 	for range strings.Count(e.path, "/") + levelsAbove + 1 {
 		for _, folder := range folders {
 			ways := [][]string{below}
-			// Names repeat between parts, and between unrelated sets, so only a container may be stood in for.
-			if len(below) > 0 && (containers.MatchString(photo.Fold(below[0])) || len(below) == 1 && f.inside(dir) && partNamed(photo.Fold(below[0])) == 0) {
+			// Names repeat between parts, and between unrelated sets, so only an image folder may be stood in for.
+			if len(below) > 0 && (imageFolders.MatchString(photo.Fold(below[0])) || len(below) == 1 && f.inside(dir) && partNamed(photo.Fold(below[0])) == 0) {
 				ways = append(ways, below[1:])
 			}
 			for _, way := range ways {

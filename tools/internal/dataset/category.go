@@ -9,10 +9,10 @@ import (
 	"seelatch/tools/internal/photo"
 )
 
-// spellings gives names that differ only in case the one spelling that came first.
-type spellings map[string]string
+// canonicalNames gives names that differ only in case the spelling that came first.
+type canonicalNames map[string]string
 
-func (s spellings) of(name string) string {
+func (s canonicalNames) of(name string) string {
 	folded := photo.Fold(name)
 	if s[folded] == "" {
 		s[folded] = name
@@ -26,8 +26,8 @@ func (r *reader) labelByFolder(entries []*entry) ([]*entry, error) {
 	labelled := map[string]bool{} // the top folders in which some photo has a label file
 	exported := map[string]bool{} // and those in which a tool put it there
 	for _, e := range entries {
-		for i := range e.sheets {
-			s := &e.sheets[i]
+		for i := range e.annotations {
+			s := &e.annotations[i]
 			s.Objects = slices.DeleteFunc(s.Objects, func(o label.Object) bool { return isBackground(photo.Fold(o.Category)) })
 			for _, o := range s.Objects {
 				certain[photo.Fold(o.Category)] = true
@@ -43,7 +43,7 @@ func (r *reader) labelByFolder(entries []*entry) ([]*entry, error) {
 		certain[photo.Fold(name)] = true
 	}
 	var kept []*entry
-	var loose, bare []string
+	var unsorted, unlabelled []string
 	for _, e := range entries {
 		switch top := e.top(); {
 		case isBackground(top):
@@ -55,18 +55,18 @@ func (r *reader) labelByFolder(entries []*entry) ([]*entry, error) {
 			}
 			e.folder = name
 		case !labelled[top]:
-			loose = append(loose, e.path)
+			unsorted = append(unsorted, e.path)
 			continue
-		case len(e.sheets) == 0:
-			bare = append(bare, e.path)
+		case len(e.annotations) == 0:
+			unlabelled = append(unlabelled, e.path)
 		}
 		kept = append(kept, e)
 	}
 	if len(kept) > 0 {
-		r.warn("Left out, because they are in no category's folder and have no labels", loose, "Move them into a folder to use them.")
+		r.warn("Left out, because they are in no category's folder and have no labels", unsorted, "Move them into a folder to use them.")
 	}
-	r.warn("Taken as background, because they have no label file", bare, "If they show something, label them or take them out.")
-	r.spell(kept)
+	r.warn("Taken as background, because they have no label file", unlabelled, "If they show something, label them or take them out.")
+	r.unifySpelling(kept)
 	return kept, nil
 }
 
@@ -83,7 +83,7 @@ func (e *entry) categories() (names []string) {
 	if e.folder != "" {
 		names = append(names, e.folder)
 	}
-	for _, s := range e.sheets {
+	for _, s := range e.annotations {
 		for _, o := range s.Objects {
 			names = append(names, o.Category)
 		}
@@ -91,18 +91,18 @@ func (e *entry) categories() (names []string) {
 	return names
 }
 
-func (r *reader) spell(entries []*entry) {
-	spelling := spellings{}
+func (r *reader) unifySpelling(entries []*entry) {
+	names := canonicalNames{}
 	for _, name := range r.Known {
-		spelling.of(name)
+		names.of(name)
 	}
 	for _, e := range entries {
-		e.folder = spelling.of(e.folder)
+		e.folder = names.of(e.folder)
 	}
 	for _, e := range entries {
-		for _, s := range e.sheets {
+		for _, s := range e.annotations {
 			for i := range s.Objects {
-				s.Objects[i].Category = spelling.of(s.Objects[i].Category)
+				s.Objects[i].Category = names.of(s.Objects[i].Category)
 			}
 		}
 	}

@@ -58,7 +58,7 @@ func (r *reader) emptyCategory(entries []*entry, places layout, shown map[string
 	}
 	for _, dir := range r.tree.Folders {
 		name := photo.Fold(path.Base(dir))
-		structural := isBackground(name) || sidings.MatchString(name) || containers.MatchString(name) || partNamed(name) != 0
+		structural := isBackground(name) || annotationFolders.MatchString(name) || imageFolders.MatchString(name) || partNamed(name) != 0
 		if parents[path.Dir(dir)] && !structural && !shown[name] && !slices.Contains(places.children[path.Dir(dir)], name) {
 			return dir
 		}
@@ -110,7 +110,7 @@ func (r *reader) checkAfter(entries []*entry) error {
 func unboxedFolders(entries []*entry) (folders []string) {
 	meant := map[string]bool{"": true}
 	for _, e := range entries {
-		if names := e.categories(); e.folder != "" && (len(e.sheets) == 0 || slices.Contains(names[1:], e.folder)) {
+		if names := e.categories(); e.folder != "" && (len(e.annotations) == 0 || slices.Contains(names[1:], e.folder)) {
 			meant[e.folder] = true
 		}
 	}

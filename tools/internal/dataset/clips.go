@@ -59,7 +59,7 @@ func (r *reader) expandClips(ctx context.Context, entries []*entry) (expanded []
 		}
 		for _, frame := range frames {
 			still := *e
-			still.path, still.frame, still.sheets = fmt.Sprintf("%s at %.2f s", e.path, frame.at.Seconds()), frame.data, nil
+			still.path, still.frame, still.annotations = fmt.Sprintf("%s at %.2f s", e.path, frame.at.Seconds()), frame.data, nil
 			expanded = append(expanded, &still)
 		}
 	}

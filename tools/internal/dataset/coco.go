@@ -47,18 +47,19 @@ func (f labelFiles) attachListed(file string, listed []label.Entry, byStem map[s
 			return nil, fmt.Errorf("%q could be %s or %s: add the folder to its file_name", item.File, matches[0].path, matches[1].path)
 		}
 		for _, e := range matches {
-			rival, taken := owner[e]
-			if taken && rival != item.File && f.fit(rival, e) == f.fit(item.File, e) {
-				return nil, fmt.Errorf("%s could be %q or %q: put the photos in folders of those names", e.path, rival, item.File)
+			other, taken := owner[e]
+			if taken && other != item.File && f.fit(other, e) == f.fit(item.File, e) {
+				return nil, fmt.Errorf("%s could be %q or %q: put the photos in folders of those names", e.path, other, item.File)
 			}
-			if photos[i] = e; !taken || f.fit(item.File, e) > f.fit(rival, e) {
+			photos[i] = e
+			if !taken || f.fit(item.File, e) > f.fit(other, e) {
 				owner[e] = item.File
 			}
 		}
 	}
 	for i, item := range listed {
 		if e := photos[i]; e != nil && owner[e] == item.File {
-			e.sheets = append(e.sheets, sheet{item.Sheet, f.shown(file), true})
+			e.annotations = append(e.annotations, annotation{item.Annotation, f.shown(file), true})
 			e.parts |= own
 		} else {
 			missing = append(missing, item.File)
@@ -80,7 +81,7 @@ func (r *reader) jsonFiles(f labelFiles) (files []string) {
 	}
 	dir := f.root
 	for range levelsAbove {
-		if name := photo.Fold(path.Base(dir)); partNamed(name) == 0 && !containers.MatchString(name) {
+		if name := photo.Fold(path.Base(dir)); partNamed(name) == 0 && !imageFolders.MatchString(name) {
 			break
 		}
 		dir = path.Dir(dir)

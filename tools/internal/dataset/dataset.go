@@ -43,19 +43,19 @@ type Set struct {
 
 // entry is one photo file, and what its place and label files say of it.
 type entry struct {
-	path    string   // relative to the set's folder, with forward slashes
-	folders []string // those on its path that could name a category, outermost first
-	parts   part
-	sheets  []sheet
-	frame   []byte // the picture itself, if it is from a video clip
+	path        string   // relative to the set's folder, with forward slashes
+	folders     []string // those on its path that could name a category, outermost first
+	parts       part
+	annotations []annotation
+	frame       []byte // the picture itself, if it is from a video clip
 
 	folder     string // the category that its folder gives it, if any
 	background bool
 }
 
-// sheet is labels with the file that they came from.
-type sheet struct {
-	label.Sheet
+// annotation is one photo's labels, with the file that they came from.
+type annotation struct {
+	label.Annotation
 	file string
 	// exported means that a tool laid out the folders, so that their names need not be categories.
 	exported bool
@@ -81,7 +81,8 @@ func (r *reader) read(ctx context.Context) (err error) {
 	if info, err := os.Stat(r.dir); err == nil && !info.IsDir() {
 		return fmt.Errorf("%s is a file: give the folder that holds the photos", r.dir)
 	}
-	if r.tree, err = photo.Walk(r.dir); err != nil {
+	r.tree, err = photo.Walk(r.dir)
+	if err != nil {
 		return err
 	}
 	r.set.Skipped = r.tree.Unreadable
@@ -100,7 +101,8 @@ func (r *reader) read(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	if entries, err = r.labelByFolder(entries); err != nil {
+	entries, err = r.labelByFolder(entries)
+	if err != nil {
 		return err
 	}
 	if err := r.checkBefore(entries, places); err != nil {

@@ -26,7 +26,8 @@ func (f labelFiles) lookUp(dir string, names ...string) string {
 		listing := f.list(dir)
 		actual, found := listing[name]
 		if !found {
-			if actual, found = listing[photo.Fold(name)]; !found {
+			actual, found = listing[photo.Fold(name)]
+			if !found {
 				return ""
 			}
 		}

@@ -11,11 +11,11 @@ import (
 
 const background = "background"
 
-// containers are folders that tools keep photos in, whatever those show.
-var containers = regexp.MustCompile(`^(images|jpegimages|imgs?|obj_\w+_data)$`)
+// imageFolders are folders that tools keep photos in, whatever those show.
+var imageFolders = regexp.MustCompile(`^(images|jpegimages|imgs?|obj_\w+_data)$`)
 
-// sidings are folders that tools keep beside the photos. Pictures in them are masks or previews.
-var sidings = regexp.MustCompile(`^(labels|annotations|imagesets|segmentationclass|segmentationobject)$`)
+// annotationFolders are folders that tools keep beside the photos. Pictures in them are masks or previews.
+var annotationFolders = regexp.MustCompile(`^(labels|annotations|imagesets|segmentationclass|segmentationobject)$`)
 
 // layout tells the folders that name categories from those that only structure a set.
 type layout struct {
@@ -39,19 +39,19 @@ func newLayout(tree photo.Tree) layout {
 
 func (l layout) entries() []*entry {
 	type place struct {
-		folders []string
-		parts   part
-		siding  bool
+		folders       []string
+		parts         part
+		isAnnotations bool
 	}
 	places := map[string]place{}
 	var entries []*entry
 	for _, file := range l.tree.Photos {
 		p, known := places[path.Dir(file)]
 		if !known {
-			p.folders, p.parts, p.siding = l.locate(path.Dir(file))
+			p.folders, p.parts, p.isAnnotations = l.locate(path.Dir(file))
 			places[path.Dir(file)] = p
 		}
-		if !p.siding {
+		if !p.isAnnotations {
 			entries = append(entries, &entry{path: file, folders: p.folders, parts: p.parts})
 		}
 	}
@@ -59,7 +59,7 @@ func (l layout) entries() []*entry {
 }
 
 // locate splits the way to a folder into the names that could be categories and the part of the set that it is in.
-func (l layout) locate(dir string) (folders []string, parts part, siding bool) {
+func (l layout) locate(dir string) (folders []string, parts part, isAnnotations bool) {
 	if dir == "." {
 		return nil, 0, false
 	}
@@ -67,20 +67,20 @@ func (l layout) locate(dir string) (folders []string, parts part, siding bool) {
 	for name := range strings.SplitSeq(dir, "/") {
 		at = path.Join(at, name)
 		switch folded := photo.Fold(name); {
-		case l.isSiding(at):
+		case l.isAnnotationFolder(at):
 			return nil, 0, true
 		case parts == 0 && len(folders) <= 1 && l.isPart(at):
 			parts = partNamed(folded)
-		case !containers.MatchString(folded) && (len(folders) > 0 || !l.isWrapper(at)):
+		case !imageFolders.MatchString(folded) && (len(folders) > 0 || !l.isWrapper(at)):
 			folders = append(folders, name)
 		}
 	}
 	return folders, parts, false
 }
 
-// isSiding is false for a folder that only has the name: a workshop may well teach its labels.
-func (l layout) isSiding(dir string) bool {
-	return sidings.MatchString(photo.Fold(path.Base(dir))) && l.has(path.Dir(dir), containers.MatchString)
+// isAnnotationFolder is false for a folder that only has the name: a workshop may well teach its labels.
+func (l layout) isAnnotationFolder(dir string) bool {
+	return annotationFolders.MatchString(photo.Fold(path.Base(dir))) && l.has(path.Dir(dir), imageFolders.MatchString)
 }
 
 // isPart tells a set's train folder from a category of trains, and its valid folder from a category of valid parts.
@@ -89,7 +89,7 @@ func (l layout) isPart(dir string) bool {
 	switch own := partNamed(photo.Fold(path.Base(dir))); {
 	case own == 0:
 		return false
-	case l.has(dir, isBackground), l.has(dir, containers.MatchString), containers.MatchString(photo.Fold(path.Base(parent))):
+	case l.has(dir, isBackground), l.has(dir, imageFolders.MatchString), imageFolders.MatchString(photo.Fold(path.Base(parent))):
 		return true
 	case len(l.children[parent]) == 1:
 		return parent == "." && !l.direct[dir]

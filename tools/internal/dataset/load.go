@@ -19,8 +19,8 @@ import (
 	"seelatch/tools/internal/photo"
 )
 
-// keptBytes is how much of the pictures that were decoded for checking is kept for their first use.
-const keptBytes = 512 << 20
+// cacheBytes is how much of the pictures that were decoded for checking is kept for their first use.
+const cacheBytes = 512 << 20
 
 // content is what is in one photo file.
 type content struct {
@@ -29,10 +29,10 @@ type content struct {
 	digest [sha256.Size]byte
 	size   image.Point
 	err    error
-	kept   atomic.Pointer[image.YCbCr]
+	cached atomic.Pointer[image.YCbCr]
 }
 
-func (c *content) check(room *atomic.Int64) error {
+func (c *content) check(cacheLeft *atomic.Int64) error {
 	if c.frame != nil {
 		c.digest = sha256.Sum256(c.frame)
 		return nil
@@ -42,8 +42,8 @@ func (c *content) check(room *atomic.Int64) error {
 		return err
 	}
 	c.size = picture.Rect.Size()
-	if room.Add(-int64(cap(picture.Y)+cap(picture.Cb)+cap(picture.Cr))) >= 0 {
-		c.kept.Store(picture)
+	if cacheLeft.Add(-int64(cap(picture.Y)+cap(picture.Cb)+cap(picture.Cr))) >= 0 {
+		c.cached.Store(picture)
 	}
 	file, err := os.Open(c.path)
 	if err != nil {
@@ -60,7 +60,8 @@ func (c *content) load() (*image.YCbCr, error) {
 	if c.frame != nil {
 		return c.loadFrame()
 	}
-	if picture := c.kept.Swap(nil); picture != nil {
+	picture := c.cached.Swap(nil)
+	if picture != nil {
 		return picture, nil
 	}
 	return photo.Read(c.path)
@@ -68,8 +69,8 @@ func (c *content) load() (*image.YCbCr, error) {
 
 func (r *reader) checkContents(ctx context.Context, entries []*entry) ([]*content, error) {
 	contents := make([]*content, len(entries))
-	var room atomic.Int64
-	room.Store(keptBytes)
+	var cacheLeft atomic.Int64
+	cacheLeft.Store(cacheBytes)
 	var progress sync.Mutex
 	done := 0
 	var workers errgroup.Group
@@ -81,10 +82,11 @@ func (r *reader) checkContents(ctx context.Context, entries []*entry) ([]*conten
 			if err := ctx.Err(); err != nil {
 				return err
 			}
-			c.err = c.check(&room)
+			c.err = c.check(&cacheLeft)
 			progress.Lock()
 			defer progress.Unlock()
-			if done++; r.Progress != nil {
+			done++
+			if r.Progress != nil {
 				r.Progress(done, len(entries))
 			}
 			return nil
@@ -121,7 +123,7 @@ func (r *reader) load(ctx context.Context, entries []*entry) error {
 		slices.Sort(p.Labels)
 		p.Labels = slices.Compact(p.Labels)
 		if !r.IgnoreBoxes {
-			misfits = append(misfits, addBoxes(p, e.sheets, c)...)
+			misfits = append(misfits, addBoxes(p, e.annotations, c)...)
 		}
 	}
 	var both []string
@@ -135,13 +137,13 @@ func (r *reader) load(ctx context.Context, entries []*entry) error {
 	return nil
 }
 
-// addBoxes returns a few words on each sheet whose boxes do not all fit the photo.
-func addBoxes(p *learn.Photo, sheets []sheet, c *content) (misfits []string) {
+// addBoxes returns a few words on each annotation whose boxes do not all fit the photo.
+func addBoxes(p *learn.Photo, annotations []annotation, c *content) (misfits []string) {
 	have := map[learn.Box]bool{}
 	for _, box := range p.Boxes {
 		have[box] = true
 	}
-	for _, s := range sheets {
+	for _, s := range annotations {
 		boxes, err := s.Place(c.size, func() int { return photo.Orientation(c.path) })
 		if len(boxes) < len(s.Objects) {
 			cause := "a box is empty or outside the photo"

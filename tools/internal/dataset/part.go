@@ -35,10 +35,10 @@ func partNamed(name string) part {
 	return 0
 }
 
-// partOfFile returns the part that a file's folder, or the folder above its container, is named for.
+// partOfFile returns the part that a file's folder, or the folder above its image folder, is named for.
 func partOfFile(file string) part {
 	dir := path.Dir(photo.Fold(file))
-	if partNamed(path.Base(dir)) == 0 && containers.MatchString(path.Base(dir)) {
+	if partNamed(path.Base(dir)) == 0 && imageFolders.MatchString(path.Base(dir)) {
 		dir = path.Dir(dir)
 	}
 	return partNamed(path.Base(dir))

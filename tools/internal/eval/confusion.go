@@ -44,14 +44,14 @@ func (c Confusion) Share(truth, predicted int) float64 {
 	return float64(c[truth][predicted]) / float64(c.Photos(truth))
 }
 
-// Rival returns the other category that one is most often taken for, and how often.
-func (c Confusion) Rival(truth int) (rival, times int) {
+// MostConfused returns the other category that one is most often taken for, and how often.
+func (c Confusion) MostConfused(truth int) (other, times int) {
 	for predicted, n := range c[truth] {
 		if predicted != truth && n > times {
-			rival, times = predicted, n
+			other, times = predicted, n
 		}
 	}
-	return rival, times
+	return other, times
 }
 
 // distances is Eq. 22. Its constant η is a tenth more than the largest likeness, which spreads the tree out.

@@ -14,7 +14,7 @@ func TestConfusionCountsPhotosWithOneKnownLabel(t *testing.T) {
 	photos := []learn.Photo{{Labels: []string{"a"}}, {Labels: []string{"a"}}, {Labels: []string{"b"}}, {Labels: []string{"a", "b"}}, {Labels: []string{"c"}}, {}}
 	a, b := engine.Result{Scores: []float64{0.6, 0.1}}, engine.Result{Scores: []float64{0.1, 0.2}}
 	table := NewConfusion([]string{"a", "b"}, photos, []engine.Result{a, b, b, a, a, a})
-	if rival, times := table.Rival(0); !reflect.DeepEqual(table, Confusion{{1, 1}, {0, 1}}) || rival != 1 || times != 1 {
+	if rival, times := table.MostConfused(0); !reflect.DeepEqual(table, Confusion{{1, 1}, {0, 1}}) || rival != 1 || times != 1 {
 		t.Errorf("the table is %v, and the first is taken for %d, %d times", table, rival, times)
 	}
 }

@@ -8,8 +8,8 @@ import (
 	"seelatch/engine/learn"
 )
 
-// call is a claim that a category is there, and whether it is.
-type call struct {
+// prediction is a box or a photo that is said to show a category, and whether it does.
+type prediction struct {
 	confidence float64
 	right      bool
 }
@@ -49,37 +49,37 @@ func Best(category string, result engine.Result) engine.Detection {
 // PhotoCurve judges each photo by the category's best box in it, which is what a threshold acts on (Fig. 14).
 // It is empty unless some photos show the category and some do not.
 func PhotoCurve(category string, photos []learn.Photo, results []engine.Result) Curve {
-	calls, wanted := make([]call, len(photos)), 0
+	predictions, positives := make([]prediction, len(photos)), 0
 	for i, p := range photos {
-		calls[i] = call{Best(category, results[i]).Confidence, slices.Contains(p.Labels, category)}
-		wanted += count(calls[i].right)
+		predictions[i] = prediction{Best(category, results[i]).Confidence, slices.Contains(p.Labels, category)}
+		positives += count(predictions[i].right)
 	}
-	if wanted == len(photos) {
+	if positives == len(photos) {
 		return nil
 	}
-	slices.SortFunc(calls, func(a, b call) int { return cmp.Compare(b.confidence, a.confidence) })
-	return trace(calls, wanted, len(photos)-wanted)
+	slices.SortFunc(predictions, func(a, b prediction) int { return cmp.Compare(b.confidence, a.confidence) })
+	return sweep(predictions, positives, len(photos)-positives)
 }
 
 // BoxCurve judges every box by Eq. 27 (Fig. 15). It has no FalseAlarms, and is empty without labelled boxes.
 func BoxCurve(category string, photos []learn.Photo, results []engine.Result) Curve {
-	calls, wanted := boxCalls(category, photos, results)
-	return trace(calls, wanted, 0)
+	predictions, positives := boxPredictions(category, photos, results)
+	return sweep(predictions, positives, 0)
 }
 
-func trace(calls []call, wanted, others int) (curve Curve) {
-	if wanted == 0 {
+func sweep(predictions []prediction, positives, negatives int) (curve Curve) {
+	if positives == 0 {
 		return nil
 	}
 	right := 0
-	for i, c := range calls {
+	for i, c := range predictions {
 		right += count(c.right)
-		if i+1 < len(calls) && calls[i+1].confidence == c.confidence {
+		if i+1 < len(predictions) && predictions[i+1].confidence == c.confidence {
 			continue // no threshold parts a tie
 		}
-		p := Point{Confidence: c.confidence, Recall: float64(right) / float64(wanted), Precision: float64(right) / float64(i+1)}
-		if others > 0 {
-			p.FalseAlarms = float64(i+1-right) / float64(others)
+		p := Point{Confidence: c.confidence, Recall: float64(right) / float64(positives), Precision: float64(right) / float64(i+1)}
+		if negatives > 0 {
+			p.FalseAlarms = float64(i+1-right) / float64(negatives)
 		}
 		curve = append(curve, p)
 	}

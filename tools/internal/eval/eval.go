@@ -95,16 +95,16 @@ func auc(with, without []float64) *float64 {
 	return percent(wins, len(with)*len(without))
 }
 
-// guess is one candidate box, with the true box that it lies on.
-type guess struct {
+// match is one candidate box, with the true box that it lies on.
+type match struct {
 	confidence float64
 	truth      *learn.Box
 }
 
 func averagePrecision(category string, photos []learn.Photo, results []engine.Result) *float64 {
-	calls, wanted := boxCalls(category, photos, results)
+	predictions, positives := boxPredictions(category, photos, results)
 	var precisions []float64 // at each true box that is found
-	for rank, c := range calls {
+	for rank, c := range predictions {
 		if c.right {
 			precisions = append(precisions, float64(len(precisions)+1)/float64(rank+1))
 		}
@@ -114,45 +114,45 @@ func averagePrecision(category string, photos []learn.Photo, results []engine.Re
 		best = max(best, precision)
 		area += best
 	}
-	return percent(area, wanted)
+	return percent(area, positives)
 }
 
-// boxCalls judges a category's boxes, most confident first: only the first on each true box is right. It also counts those to be found.
-func boxCalls(category string, photos []learn.Photo, results []engine.Result) (calls []call, wanted int) {
-	guesses, wanted := guessesOf(category, photos, results)
-	slices.SortStableFunc(guesses, func(a, b guess) int { return cmp.Compare(b.confidence, a.confidence) })
+// boxPredictions judges a category's boxes, most confident first: only the first on each true box is right. It also counts those to be found.
+func boxPredictions(category string, photos []learn.Photo, results []engine.Result) (predictions []prediction, positives int) {
+	found, positives := matches(category, photos, results)
+	slices.SortStableFunc(found, func(a, b match) int { return cmp.Compare(b.confidence, a.confidence) })
 	taken := map[*learn.Box]bool{}
-	for _, g := range guesses {
-		calls = append(calls, call{g.confidence, g.truth != nil && !taken[g.truth]})
+	for _, g := range found {
+		predictions = append(predictions, prediction{g.confidence, g.truth != nil && !taken[g.truth]})
 		taken[g.truth] = true
 	}
-	return calls, wanted
+	return predictions, positives
 }
 
-// guessesOf also counts the boxes to be found. A photo that shows the category but has no box for it is left out.
-func guessesOf(category string, photos []learn.Photo, results []engine.Result) (guesses []guess, wanted int) {
+// matches also counts the boxes to be found. A photo that shows the category but has no box for it is left out.
+func matches(category string, photos []learn.Photo, results []engine.Result) (found []match, positives int) {
 	for i, p := range photos {
 		boxes := slices.DeleteFunc(slices.Clone(p.Boxes), func(b learn.Box) bool { return b.Category != category })
 		if len(boxes) == 0 && slices.Contains(p.Labels, category) {
 			continue
 		}
 		for _, box := range boxes {
-			wanted += count(!box.Difficult)
+			positives += count(!box.Difficult)
 		}
 		for _, d := range results[i].Candidates {
 			if d.Category != category {
 				continue
 			}
-			if truth := closest(d.Box, boxes); truth == nil || !truth.Difficult {
-				guesses = append(guesses, guess{d.Confidence, truth})
+			if truth := bestMatch(d.Box, boxes); truth == nil || !truth.Difficult {
+				found = append(found, match{d.Confidence, truth})
 			}
 		}
 	}
-	return guesses, wanted
+	return found, positives
 }
 
-// closest returns the box that overlaps found the most, if that is by more than half of their union.
-func closest(found image.Rectangle, boxes []learn.Box) (best *learn.Box) {
+// bestMatch returns the box that overlaps found the most, if that is by more than half of their union.
+func bestMatch(found image.Rectangle, boxes []learn.Box) (best *learn.Box) {
 	most := 0.5
 	for i, box := range boxes {
 		if overlap := Overlap(found, box.Rect); overlap > 0.5 && overlap >= most {

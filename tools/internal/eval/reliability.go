@@ -1,44 +1,33 @@
 package eval
 
 import (
-	"cmp"
 	"math"
-	"slices"
 
 	"seelatch/engine"
 	"seelatch/engine/learn"
 )
 
-// Claims are boxes, each with its confidence and whether it was right.
-type Claims []claim
-
-type claim struct {
-	confidence float64
-	right      bool
-}
+// Predictions are boxes, each with its confidence and whether it was right.
+type Predictions []prediction
 
 // Reliability judges every candidate box as average precision does.
-func Reliability(categories []string, photos []learn.Photo, results []engine.Result) (claims Claims) {
+func Reliability(categories []string, photos []learn.Photo, results []engine.Result) (all Predictions) {
 	for _, category := range categories {
-		guesses, _ := guessesOf(category, photos, results)
-		slices.SortStableFunc(guesses, func(a, b guess) int { return cmp.Compare(b.confidence, a.confidence) })
-		taken := map[*learn.Box]bool{nil: true}
-		for _, g := range guesses {
-			claims, taken[g.truth] = append(claims, claim{g.confidence, !taken[g.truth]}), true
-		}
+		predictions, _ := boxPredictions(category, photos, results)
+		all = append(all, predictions...)
 	}
-	return claims
+	return all
 }
 
-// Bin sums up some claims, in percent.
+// Bin sums up some predictions, in percent.
 type Bin struct {
 	Count          int
 	Claimed, Right float64
 }
 
 // Between takes the confidences above low, up to high.
-func (claims Claims) Between(low, high float64) (b Bin) {
-	for _, c := range claims {
+func (all Predictions) Between(low, high float64) (b Bin) {
+	for _, c := range all {
 		if c.confidence > low && c.confidence <= high {
 			b.Count, b.Claimed, b.Right = b.Count+1, b.Claimed+c.confidence, b.Right+float64(count(c.right))
 		}
@@ -48,10 +37,10 @@ func (claims Claims) Between(low, high float64) (b Bin) {
 }
 
 // Miscalibration is the expected calibration error in points, over four bins from 0.2 to 1. The many weaker boxes would flatter it.
-func (claims Claims) Miscalibration() float64 {
+func (all Predictions) Miscalibration() float64 {
 	var sum, total float64
 	for n := 1.0; n < 5; n++ {
-		b := claims.Between(n/5, (n+1)/5)
+		b := all.Between(n/5, (n+1)/5)
 		sum, total = sum+float64(b.Count)*math.Abs(b.Claimed-b.Right), total+float64(b.Count)
 	}
 	return sum / max(total, 1)

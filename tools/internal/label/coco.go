@@ -12,7 +12,7 @@ import (
 // Entry is the labels of one of the photos that a COCO file lists.
 type Entry struct {
 	File string // as the file has it, but with forward slashes
-	Sheet
+	Annotation
 }
 
 // scalar is a JSON number, string or boolean. Exporters differ in which they write for an id or a flag.
@@ -96,14 +96,16 @@ func (a cocoAnnotation) object(names map[scalar]scalar) (object Object, err erro
 	if !named {
 		return Object{}, fmt.Errorf("no category has the id %q", a.Category)
 	}
-	if object.Category, err = Name(string(name)); err != nil {
+	object.Category, err = Name(string(name))
+	if err != nil {
 		return Object{}, err
 	}
 	if len(a.BBox) != 0 && len(a.BBox) != len(object.Box) {
 		return Object{}, fmt.Errorf("bbox has %d values, but needs left, top, width and height", len(a.BBox))
 	}
 	for i, word := range a.BBox {
-		if object.Box[i], err = number(string(word)); err != nil {
+		object.Box[i], err = number(string(word))
+		if err != nil {
 			return Object{}, fmt.Errorf("bbox: %w", err)
 		}
 	}

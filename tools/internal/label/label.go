@@ -22,8 +22,8 @@ import (
 // ErrOtherFormat means that a file is sound, but is not labels of the format that was asked for.
 var ErrOtherFormat = errors.New("not labels of this format")
 
-// Sheet is the labels of one photo.
-type Sheet struct {
+// Annotation is the labels of one photo.
+type Annotation struct {
 	// Width and Height are the photo's size as the labelling tool saw it, or 0 if it did not say.
 	Width, Height float64
 	// Relative means that boxes are in fractions of the photo's size, not in pixels.
@@ -38,27 +38,28 @@ type Object struct {
 	Difficult bool
 }
 
-// Place puts a sheet's boxes on the upright photo, and leaves out those that have no pixel in it. It asks for
+// Place puts the boxes on the upright photo, and leaves out those that have no pixel in it. It asks for
 // the photo's EXIF orientation only if the tool saw the photo lying on its side.
-func (s Sheet) Place(size image.Point, orientation func() int) ([]learn.Box, error) {
+func (a Annotation) Place(size image.Point, orientation func() int) ([]learn.Box, error) {
 	width, height := float64(size.X), float64(size.Y)
 	turn := 1
 	switch {
-	case s.Relative:
-		s.Width, s.Height = 1, 1
-	case s.Width <= 0 || s.Height <= 0:
-		s.Width, s.Height = width, height
-	case !sameShape(s.Width, s.Height, width, height):
-		if turn = orientation(); turn < 5 || turn > 8 || !sameShape(s.Height, s.Width, width, height) {
-			return nil, fmt.Errorf("the boxes were drawn on a picture of %gx%g, but the photo is %dx%d", s.Width, s.Height, size.X, size.Y)
+	case a.Relative:
+		a.Width, a.Height = 1, 1
+	case a.Width <= 0 || a.Height <= 0:
+		a.Width, a.Height = width, height
+	case !sameShape(a.Width, a.Height, width, height):
+		turn = orientation()
+		if turn < 5 || turn > 8 || !sameShape(a.Height, a.Width, width, height) {
+			return nil, fmt.Errorf("the boxes were drawn on a picture of %gx%g, but the photo is %dx%d", a.Width, a.Height, size.X, size.Y)
 		}
 	}
 	pixel := func(x, y float64) image.Point {
-		x, y = upright(min(max(x/s.Width, 0), 1), min(max(y/s.Height, 0), 1), turn)
+		x, y = upright(min(max(x/a.Width, 0), 1), min(max(y/a.Height, 0), 1), turn)
 		return image.Pt(int(math.Round(x*width)), int(math.Round(y*height)))
 	}
 	var boxes []learn.Box
-	for _, o := range s.Objects {
+	for _, o := range a.Objects {
 		rect := image.Rectangle{pixel(o.Box[0], o.Box[1]), pixel(o.Box[2], o.Box[3])}.Canon()
 		if !rect.Empty() {
 			boxes = append(boxes, learn.Box{Category: o.Category, Rect: rect, Difficult: o.Difficult})

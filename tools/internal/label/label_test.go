@@ -36,26 +36,26 @@ var (
 	nut       = learn.Box{Category: "écrou", Rect: image.Rect(20, 10, 100, 50)}
 )
 
-type parser func(data []byte) (Sheet, error)
+type parser func(data []byte) (Annotation, error)
 
 func yoloNamedBy(parse func([]byte) (Classes, error)) parser {
-	return func(data []byte) (Sheet, error) {
+	return func(data []byte) (Annotation, error) {
 		classes, err := parse(data)
 		if err != nil {
-			return Sheet{}, err
+			return Annotation{}, err
 		}
 		return YOLO([]byte(yoloSample), classes)
 	}
 }
 
-func yolo(data []byte) (Sheet, error) { return YOLO(data, Classes{0: "bolt", 1: "écrou"}) }
+func yolo(data []byte) (Annotation, error) { return YOLO(data, Classes{0: "bolt", 1: "écrou"}) }
 
-func coco(data []byte) (Sheet, error) {
+func coco(data []byte) (Annotation, error) {
 	entries, err := COCO(data)
 	if len(entries) == 0 {
-		return Sheet{}, err
+		return Annotation{}, err
 	}
-	return entries[0].Sheet, err
+	return entries[0].Annotation, err
 }
 
 type sample struct {
@@ -73,12 +73,12 @@ func (s sample) with(pairs ...string) sample {
 
 func (s sample) gives(t *testing.T, want ...learn.Box) {
 	t.Helper()
-	sheet, err := s.parse([]byte(s.text))
+	annotation, err := s.parse([]byte(s.text))
 	if err != nil {
 		t.Errorf("%q: %v", s.text, err)
 		return
 	}
-	if got, err := sheet.Place(photoSize, func() int { return 1 }); err != nil || !slices.Equal(got, want) {
+	if got, err := annotation.Place(photoSize, func() int { return 1 }); err != nil || !slices.Equal(got, want) {
 		t.Errorf("%q gives %v, %v; want %v", s.text, got, err, want)
 	}
 }
@@ -123,15 +123,15 @@ func TestExportersDialects(t *testing.T) {
 }
 
 func TestBoxesDrawnOnAPhotoLyingOnItsSide(t *testing.T) {
-	sheet := Sheet{Width: 200, Height: 100, Objects: []Object{{Category: "a", Box: [4]float64{20, 10, 60, 30}}}}
+	annotation := Annotation{Width: 200, Height: 100, Objects: []Object{{Category: "a", Box: [4]float64{20, 10, 60, 30}}}}
 	for orientation, want := range map[int]image.Rectangle{
 		5: image.Rect(10, 20, 30, 60), 6: image.Rect(70, 20, 90, 60), 7: image.Rect(70, 140, 90, 180), 8: image.Rect(10, 140, 30, 180),
 	} {
-		if got, err := sheet.Place(image.Pt(100, 200), func() int { return orientation }); err != nil || got[0].Rect != want {
+		if got, err := annotation.Place(image.Pt(100, 200), func() int { return orientation }); err != nil || got[0].Rect != want {
 			t.Errorf("orientation %d gives %v, %v; want %v", orientation, got, err, want)
 		}
 	}
-	if _, err := sheet.Place(image.Pt(100, 200), func() int { return 1 }); err == nil {
+	if _, err := annotation.Place(image.Pt(100, 200), func() int { return 1 }); err == nil {
 		t.Error("a photo that was turned after it was labelled is accepted")
 	}
 }
@@ -180,11 +180,11 @@ func fuzz(f *testing.F, s sample) {
 	f.Add([]byte(s.text[:len(s.text)/2]))
 	f.Add([]byte(s.with("0", "9e307", "1", "-1").text))
 	f.Fuzz(func(t *testing.T, data []byte) {
-		sheet, err := s.parse(data)
+		annotation, err := s.parse(data)
 		if err != nil {
 			return
 		}
-		boxes, _ := sheet.Place(photoSize, func() int { return 6 })
+		boxes, _ := annotation.Place(photoSize, func() int { return 6 })
 		for _, box := range boxes {
 			if box.Category == "" || box.Rect.Empty() || !box.Rect.In(image.Rectangle{Max: photoSize}) {
 				t.Errorf("got %+v", box)

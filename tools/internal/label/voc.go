@@ -29,7 +29,7 @@ type vocObject struct {
 }
 
 // VOC reads one photo's Pascal VOC file.
-func VOC(data []byte) (Sheet, error) {
+func VOC(data []byte) (Annotation, error) {
 	decoded := text(data)
 	marked := !bytes.Equal(decoded, data)
 	decoder := xml.NewDecoder(bytes.NewReader(decoded))
@@ -44,34 +44,38 @@ func VOC(data []byte) (Sheet, error) {
 		return declared.NewDecoder().Reader(input), nil
 	}
 	var file vocAnnotation
-	if err := decoder.Decode(&file); errors.Is(err, io.EOF) {
-		return Sheet{}, errors.New("it holds no XML: export it again, or delete it")
-	} else if err != nil {
-		return Sheet{}, fmt.Errorf("%w: export it again, as Pascal VOC in UTF-8", err)
+	err := decoder.Decode(&file)
+	if errors.Is(err, io.EOF) {
+		return Annotation{}, errors.New("it holds no XML: export it again, or delete it")
+	}
+	if err != nil {
+		return Annotation{}, fmt.Errorf("%w: export it again, as Pascal VOC in UTF-8", err)
 	}
 	if !strings.EqualFold(file.XMLName.Local, "annotation") {
-		return Sheet{}, ErrOtherFormat
+		return Annotation{}, ErrOtherFormat
 	}
-	var sheet Sheet
+	var annotation Annotation
 	// Many tools leave the size empty. It is then taken to be the photo's.
-	sheet.Width, _ = number(file.Width)
-	sheet.Height, _ = number(file.Height)
+	annotation.Width, _ = number(file.Width)
+	annotation.Height, _ = number(file.Height)
 	for i, o := range file.Objects {
 		object, err := o.object()
 		if err != nil {
-			return Sheet{}, fmt.Errorf("object %d: %w", i+1, err)
+			return Annotation{}, fmt.Errorf("object %d: %w", i+1, err)
 		}
-		sheet.Objects = append(sheet.Objects, object)
+		annotation.Objects = append(annotation.Objects, object)
 	}
-	return sheet, nil
+	return annotation, nil
 }
 
 func (o vocObject) object() (object Object, err error) {
-	if object.Category, err = Name(o.Name); err != nil {
+	object.Category, err = Name(o.Name)
+	if err != nil {
 		return Object{}, err
 	}
 	for i, word := range []string{o.Left, o.Top, o.Right, o.Bottom} {
-		if object.Box[i], err = number(word); err != nil {
+		object.Box[i], err = number(word)
+		if err != nil {
 			return Object{}, fmt.Errorf("bndbox %s: %w", [...]string{"xmin", "ymin", "xmax", "ymax"}[i], err)
 		}
 	}

@@ -97,8 +97,8 @@ func PhotoList(data []byte) []string {
 var ErrNoClasses = errors.New("these are YOLO labels, but no data.yaml or classes.txt names their classes: put one in the folder")
 
 // YOLO reads one photo's YOLO file. Outlines and oriented boxes become the box round them.
-func YOLO(data []byte, classes Classes) (Sheet, error) {
-	sheet := Sheet{Relative: true}
+func YOLO(data []byte, classes Classes) (Annotation, error) {
+	annotation := Annotation{Relative: true}
 	for i, line := range lines(data) {
 		words := strings.Fields(line)
 		if len(words) == 0 || strings.HasPrefix(words[0], "#") {
@@ -106,11 +106,11 @@ func YOLO(data []byte, classes Classes) (Sheet, error) {
 		}
 		object, err := yoloObject(words, classes)
 		if err != nil {
-			return Sheet{}, fmt.Errorf("line %d: %w", i+1, err)
+			return Annotation{}, fmt.Errorf("line %d: %w", i+1, err)
 		}
-		sheet.Objects = append(sheet.Objects, object)
+		annotation.Objects = append(annotation.Objects, object)
 	}
-	return sheet, nil
+	return annotation, nil
 }
 
 func yoloObject(words []string, classes Classes) (Object, error) {
@@ -120,7 +120,8 @@ func yoloObject(words []string, classes Classes) (Object, error) {
 	}
 	values := make([]float64, len(words)-1)
 	for i := range values {
-		if values[i], err = number(words[i+1]); err != nil {
+		values[i], err = number(words[i+1])
+		if err != nil {
 			return Object{}, err
 		}
 	}

@@ -16,7 +16,7 @@ const (
 	format   = 1
 )
 
-// Ledger goes by the photos' own names, so that they may be moved between folders, or deleted for good.
+// Ledger names photos without their folders, so that they may be moved between folders, or deleted for good.
 type Ledger struct {
 	Format int      `json:"format"`
 	Pulled []string `json:"pulled"`
@@ -35,7 +35,8 @@ func Load(dir string) (Ledger, error) {
 	} else if err != nil {
 		return l, photo.Explain(path, err)
 	}
-	switch err := json.Unmarshal(data, &l); {
+	err = json.Unmarshal(data, &l)
+	switch {
 	case l.Format > format:
 		return l, fmt.Errorf("%s has format %d, and this version reads up to %d: upgrade Seelatch", path, l.Format, format)
 	case err != nil || l.Format < 1:

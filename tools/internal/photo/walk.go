@@ -35,7 +35,7 @@ func Walk(root string) (Tree, error) {
 }
 
 func walk(root string, limit int) (Tree, error) {
-	w := walker{root: root, room: limit}
+	w := walker{root: root, remaining: limit}
 	resolved, err := filepath.Abs(root)
 	if err == nil {
 		resolved, err = filepath.EvalSymlinks(resolved)
@@ -52,7 +52,7 @@ func walk(root string, limit int) (Tree, error) {
 	return w.tree, nil
 }
 
-// Explain words a file system's error as one line that names the path.
+// Explain turns a file system's error into one line that names the path.
 func Explain(path string, err error) error {
 	if errors.Is(err, fs.ErrNotExist) {
 		return fmt.Errorf("%s does not exist: check the path", path)
@@ -66,33 +66,34 @@ func Explain(path string, err error) error {
 var errTooMany = errors.New("too many files")
 
 type walker struct {
-	root string
-	room int
-	tree Tree
+	root      string
+	remaining int
+	tree      Tree
 }
 
-// enter lists one folder. The trail has the real paths of the folders that lead to it, and its own last.
-func (w *walker) enter(folder string, trail []string) error {
-	here := trail[len(trail)-1]
+// enter lists one folder. ancestors has the real paths of the folders that lead to it, and its own last.
+func (w *walker) enter(folder string, ancestors []string) error {
+	here := ancestors[len(ancestors)-1]
 	entries, err := os.ReadDir(here)
 	if err != nil {
 		return err
 	}
-	if w.room -= len(entries); w.room < 0 {
+	w.remaining -= len(entries)
+	if w.remaining < 0 {
 		return errTooMany
 	}
 	slices.SortStableFunc(entries, func(a, b fs.DirEntry) int { return CompareNames(a.Name(), b.Name()) })
 	for _, entry := range entries {
-		if isClutter(entry.Name()) {
+		if isSystemFile(entry.Name()) {
 			continue
 		}
 		name := path.Join(folder, entry.Name())
 		target, mode, err := follow(filepath.Join(here, entry.Name()), entry.Type())
 		switch {
 		case err == nil && mode.IsDir():
-			if !slices.ContainsFunc(trail, func(open string) bool { return holds(target, open) }) {
+			if !slices.ContainsFunc(ancestors, func(open string) bool { return holds(target, open) }) {
 				w.tree.Folders = append(w.tree.Folders, name)
-				err = w.enter(name, append(trail, target))
+				err = w.enter(name, append(ancestors, target))
 			}
 		case capture.IsPhoto(name):
 			w.tree.Photos, err = append(w.tree.Photos, name), nil // if it is broken, reading it will say so
@@ -129,7 +130,7 @@ func holds(outer, inner string) bool {
 	return err == nil && filepath.IsLocal(way)
 }
 
-func isClutter(name string) bool {
+func isSystemFile(name string) bool {
 	switch strings.ToLower(name) {
 	case "__macosx", "@eadir", "#recycle", "$recycle.bin", "system volume information", "lost+found", "thumbs.db", "desktop.ini":
 		return true

@@ -26,7 +26,8 @@ func Spans(jsonLines []byte) ([]Span, error) {
 		if event.Type != "pin" || event.Active == on {
 			continue
 		}
-		if on = event.Active; on {
+		on = event.Active
+		if on {
 			spans = append(spans, Span{From: event.Frame})
 		} else {
 			spans[len(spans)-1].To = event.Frame

@@ -16,8 +16,8 @@ import (
 	"seelatch/internal/wire"
 )
 
-// quiet is how long a broker must have been silent before its retained messages are taken to be all in.
-const quiet = time.Second
+// settleTime is how long a broker must have been silent before its retained messages are taken to be all in.
+const settleTime = time.Second
 
 // Member is a device of a group, as its broker knows it.
 type Member struct {
@@ -31,9 +31,9 @@ type Fleet struct {
 	client paho.Client
 	prefix string
 
-	mu      sync.Mutex
-	members map[string]Member
-	heard   time.Time
+	mu           sync.Mutex
+	members      map[string]Member
+	lastRetained time.Time
 }
 
 // OpenFleet connects, and starts to listen.
@@ -43,11 +43,12 @@ func OpenFleet(ctx context.Context, settings broker.Settings, prefix string) (*F
 		return nil, err
 	}
 	f := &Fleet{prefix: prefix, members: map[string]Member{}}
-	if f.client, err = broker.Connect(ctx, options); err != nil {
+	f.client, err = broker.Connect(ctx, options)
+	if err != nil {
 		return nil, err
 	}
 	for _, last := range []string{broker.Availability, broker.Report} {
-		if err := broker.Subscribe(ctx, f.client, prefix+"/+/"+last, f.hear); err != nil {
+		if err := broker.Subscribe(ctx, f.client, prefix+"/+/"+last, f.onMessage); err != nil {
 			f.Close()
 			return nil, err
 		}
@@ -58,19 +59,21 @@ func OpenFleet(ctx context.Context, settings broker.Settings, prefix string) (*F
 // Close disconnects.
 func (f *Fleet) Close() { f.client.Disconnect(100) }
 
-func (f *Fleet) hear(message paho.Message) {
+func (f *Fleet) onMessage(message paho.Message) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	name := path.Base(path.Dir(message.Topic()))
 	member := f.members[name]
-	if member.Name = name; path.Base(message.Topic()) == broker.Availability {
+	member.Name = name
+	if path.Base(message.Topic()) == broker.Availability {
 		member.Online = string(message.Payload()) == broker.Online
 	} else {
 		member.Report = wire.Report{}
 		_ = json.Unmarshal(message.Payload(), &member.Report) // anything else is in no group
 	}
-	if f.members[name] = member; message.Retained() {
-		f.heard = time.Now()
+	f.members[name] = member
+	if message.Retained() {
+		f.lastRetained = time.Now()
 	}
 }
 
@@ -85,16 +88,16 @@ func (f *Fleet) Await(ctx context.Context, group string, limit time.Duration, aw
 		select {
 		case <-ctx.Done():
 			return nil, ctx.Err()
-		case <-time.After(quiet / 10):
+		case <-time.After(settleTime / 10):
 		}
-		members, heard := f.group(group)
-		if min(time.Since(began), time.Since(heard)) >= quiet && !slices.ContainsFunc(members, awaited) || time.Since(began) >= max(limit, quiet) {
+		members, lastRetained := f.group(group)
+		if min(time.Since(began), time.Since(lastRetained)) >= settleTime && !slices.ContainsFunc(members, awaited) || time.Since(began) >= max(limit, settleTime) {
 			return members, nil
 		}
 	}
 }
 
-func (f *Fleet) group(name string) (members []Member, heard time.Time) {
+func (f *Fleet) group(name string) (members []Member, lastRetained time.Time) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	for _, each := range slices.Sorted(maps.Keys(f.members)) {
@@ -102,5 +105,5 @@ func (f *Fleet) group(name string) (members []Member, heard time.Time) {
 			members = append(members, f.members[each])
 		}
 	}
-	return members, f.heard
+	return members, f.lastRetained
 }

@@ -97,7 +97,7 @@ func (r Run) Write(ctx context.Context, w io.Writer, progress func(done, total i
 	progress(done, len(p.Categories))
 	for c := range p.Categories {
 		workers.Go(func() (err error) {
-			rival, times := confusion.Rival(c)
+			rival, times := confusion.MostConfused(c)
 			s := subject{r, p.Figures.Categories[c], info.Thresholds[c], tally{info.Categories[rival], times}, mostPictured / len(p.Categories), thumbnails}
 			p.Categories[c], err = s.section(ctx)
 			reporting.Lock()

@@ -53,13 +53,16 @@ func (s subject) section(ctx context.Context) (section, error) {
 	f.alarmsOnBackground, f.alarmsOn = s.blame(alarms)
 	out.Verdict, out.Advice = f.verdict(), f.advice()
 
-	if out.Pictured, err = s.cards(ctx, evenly(shown, s.room)); err != nil {
+	out.Pictured, err = s.cards(ctx, evenly(shown, s.room))
+	if err != nil {
 		return section{}, err
 	}
-	if out.Misses, err = s.cards(ctx, misses[:min(len(misses), mostMistakes)]); err != nil {
+	out.Misses, err = s.cards(ctx, misses[:min(len(misses), mostMistakes)])
+	if err != nil {
 		return section{}, err
 	}
-	if out.Alarms, err = s.cards(ctx, alarms[:min(len(alarms), mostMistakes)]); err != nil {
+	out.Alarms, err = s.cards(ctx, alarms[:min(len(alarms), mostMistakes)])
+	if err != nil {
 		return section{}, err
 	}
 	out.Compositions, err = s.compositions(ctx)
@@ -94,7 +97,8 @@ func (s subject) blame(alarms []int) (onBackground int, most tally) {
 			onBackground++
 		}
 		for _, label := range s.photos[i].Labels {
-			if counts[label]++; counts[label] > most.photos {
+			counts[label]++
+			if counts[label] > most.photos {
 				most = tally{label, counts[label]}
 			}
 		}
@@ -140,7 +144,8 @@ func (s subject) compositions(ctx context.Context) (clusters [][]template.URL, e
 	for _, members := range study.Compositions(shownClusters, compositionSide) {
 		urls := make([]template.URL, len(members))
 		for i, member := range members {
-			if urls[i], err = embedded(member); err != nil {
+			urls[i], err = embedded(member)
+			if err != nil {
 				return nil, err
 			}
 		}

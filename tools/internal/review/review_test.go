@@ -57,7 +57,8 @@ func TestSavedBoxesAreThoseThatTrainingReads(t *testing.T) {
 		request := httptest.NewRequest(http.MethodPut, "http://localhost/api/photos/"+c.index, strings.NewReader(`[{"category":"`+category+`","box":`+c.box+`}]`))
 		request.Header.Set("Authorization", "Bearer "+c.token)
 		answer := httptest.NewRecorder()
-		if desk.Handler("right").ServeHTTP(answer, request); answer.Code != c.status {
+		desk.Handler("right").ServeHTTP(answer, request)
+		if answer.Code != c.status {
 			t.Errorf("%+v gave %d %s", c, answer.Code, answer.Body)
 		}
 	}
