@@ -57,7 +57,8 @@ func (a api) want(status int, line, body string, headers ...string) string {
 	must(a.t, err)
 	defer response.Body.Close()
 	answer, err := io.ReadAll(response.Body)
-	if must(a.t, err); response.StatusCode != status {
+	must(a.t, err)
+	if response.StatusCode != status {
 		a.t.Fatalf("%s %v: got %s, want %d: %.300s", line, headers, response.Status, status, answer)
 	}
 	return string(answer)
@@ -191,7 +192,8 @@ func TestRecordingDropsCopiesAndStopsWhenFull(t *testing.T) {
 	for shelf := get[wire.Shelf](a, "shelf"); shelf.Bytes < 20_000; shelf = get[wire.Shelf](a, "shelf") {
 		response, err := a.open(record, `{"category":"cat","always":true}`)
 		must(t, err)
-		if must(t, response.Body.Close()); response.StatusCode != http.StatusCreated {
+		must(t, response.Body.Close())
+		if response.StatusCode != http.StatusCreated {
 			break
 		}
 	}

@@ -46,13 +46,13 @@ func (b *benchCommand) Run(p *process) error {
 			return err
 		}
 		// The detector allocates when it first learns the size. The last frame is the one that comes before the first.
-		loaded.detect(frames[len(frames)-1])
+		loaded.Detect(frames[len(frames)-1])
 		runtime.GC()
 		var before, after runtime.MemStats
 		runtime.ReadMemStats(&before)
 		began := time.Now()
 		for i := range b.Frames {
-			loaded.detect(frames[i%len(frames)])
+			loaded.Detect(frames[i%len(frames)])
 		}
 		elapsed := time.Since(began)
 		runtime.ReadMemStats(&after)
@@ -66,7 +66,7 @@ func (b *benchCommand) Run(p *process) error {
 
 // decodeAll reads the whole folder whatever --frames is, so that two runs of different length differ only in detection.
 func (b *benchCommand) decodeAll(p *process) ([]*image.YCbCr, error) {
-	source, err := p.open(p.ctx, b.Source, capture.Options{})
+	source, err := p.cameras.Open(p.ctx, b.Source, capture.Options{})
 	if err != nil {
 		return nil, err
 	}
@@ -81,7 +81,8 @@ func (b *benchCommand) decodeAll(p *process) ([]*image.YCbCr, error) {
 	)
 	for {
 		frame := new(image.YCbCr)
-		if err = source.Read(&packet); err == nil {
+		err := source.Read(&packet)
+		if err == nil {
 			err = decoder.Decode(frame, &packet)
 		}
 		if errors.Is(err, io.EOF) && len(frames) > 0 {

@@ -86,7 +86,8 @@ func (m *mosquitto) listen() *listener {
 	must(m.t, broker.Subscribe(m.t.Context(), l.client, "#", func(message paho.Message) {
 		l.mu.Lock()
 		defer l.mu.Unlock()
-		if l.last[message.Topic()] = string(message.Payload()); strings.HasSuffix(message.Topic(), "/events") {
+		l.last[message.Topic()] = string(message.Payload())
+		if strings.HasSuffix(message.Topic(), "/events") {
 			fmt.Fprintf(&l.events, "%s\n", message.Payload())
 		}
 	}))

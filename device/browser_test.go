@@ -276,7 +276,8 @@ func reviewBoxes(t *testing.T, b tab, photos string) {
 	}()
 	address := regexp.MustCompile(`http://\S+`)
 	for !address.MatchString(said.String()) {
-		if time.Sleep(100 * time.Millisecond); len(status) > 0 {
+		time.Sleep(100 * time.Millisecond)
+		if len(status) > 0 {
 			t.Fatal(said.String())
 		}
 	}

@@ -18,7 +18,7 @@ func (*camerasCommand) Help() string {
 
 func (c *camerasCommand) Run(p *process) error {
 	return p.interruptible(func() error {
-		cameras := p.cameras(p.ctx)
+		cameras := p.cameras.List(p.ctx)
 		if len(cameras) == 0 && !c.JSON {
 			fmt.Fprintln(p.stdout, "No camera is attached. A Pi camera module also needs rpicam-vid: sudo apt install rpicam-apps-lite")
 		}

@@ -1,9 +1,11 @@
 package device
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"image"
+	"io"
 	"net"
 	"path/filepath"
 	"strings"
@@ -12,9 +14,11 @@ import (
 	"seelatch/capture"
 	"seelatch/device/internal/config"
 	"seelatch/device/internal/mqtt"
+	"seelatch/device/internal/packs"
 	"seelatch/device/internal/pin"
-	"seelatch/device/internal/scene"
+	"seelatch/device/internal/pipeline"
 	"seelatch/device/internal/store"
+	"seelatch/device/internal/thumb"
 	"seelatch/internal/wire"
 )
 
@@ -26,7 +30,11 @@ type checkCommand struct {
 
 // checklist prints a line for each finding.
 type checklist struct {
-	*process
+	stdout  io.Writer
+	cameras pipeline.Devices
+	board   pin.Board
+	loader  packs.Loader
+
 	faults      int
 	wrongConfig bool
 }
@@ -57,17 +65,17 @@ func (*checkCommand) Help() string {
 
 func (c *checkCommand) Run(p *process) error {
 	return p.interruptible(func() error {
-		list := &checklist{process: p}
+		list := &checklist{stdout: p.stdout, cameras: p.cameras, board: p.board, loader: p.loader()}
 		if cfg, err := config.Load(c.Flags); err != nil {
 			list.verdict("config", err, "")
 		} else {
 			list.say("ok", "config", fmt.Sprintf("rules: %d, zones: %d, lines: %d", len(cfg.Rules), len(cfg.Tracking.Zones), len(cfg.Tracking.Lines)))
 			list.pack(cfg)
-			list.camera(cfg, c.Picture)
+			list.camera(p.ctx, cfg, c.Picture)
 			list.pins(cfg, c.DryRun)
 			list.storage(cfg)
 			list.page(cfg.Web)
-			list.broker(cfg.MQTT)
+			list.broker(p.ctx, cfg.MQTT)
 		}
 		switch summary := fmt.Sprintf("faults to mend: %d", list.faults); {
 		case list.wrongConfig:
@@ -80,15 +88,16 @@ func (c *checkCommand) Run(p *process) error {
 }
 
 func (l *checklist) pack(cfg *config.Config) {
-	switch loaded, err := l.choosePack(cfg); {
+	loaded, err := l.loader.Choose(cfg)
+	switch {
 	case err != nil:
 		l.verdict("pack", err, "")
-	case loaded.missing:
+	case loaded.Missing:
 		l.say("warning", "pack", "there is none yet, so the rules' categories are unchecked: send one with 'seelatch teach' or 'seelatch push'")
-	case loaded.pushed:
-		l.say("ok", "pack", wire.Short(loaded.id)+", which was pushed, finds "+strings.Join(loaded.info.Categories, ", "))
+	case loaded.Pushed:
+		l.say("ok", "pack", wire.Short(loaded.ID)+", which was pushed, finds "+strings.Join(loaded.Info.Categories, ", "))
 	default:
-		l.say("ok", "pack", cfg.Pack+" finds "+strings.Join(loaded.info.Categories, ", "))
+		l.say("ok", "pack", cfg.Pack+" finds "+strings.Join(loaded.Info.Categories, ", "))
 	}
 }
 
@@ -106,20 +115,20 @@ func (l *checklist) page(settings config.Web) {
 	}
 }
 
-func (l *checklist) broker(settings config.MQTT) {
+func (l *checklist) broker(ctx context.Context, settings config.MQTT) {
 	if settings.URL != "" {
-		l.verdict("mqtt", mqtt.Probe(l.ctx, settings.Settings), settings.URL+" answers, and this device is "+settings.Name)
+		l.verdict("mqtt", mqtt.Probe(ctx, settings.Settings), settings.URL+" answers, and this device is "+settings.Name)
 	}
 }
 
-func (l *checklist) camera(cfg *config.Config, picturePath string) {
-	frame, name, err := l.grab(cfg.Camera)
+func (l *checklist) camera(ctx context.Context, cfg *config.Config, picturePath string) {
+	frame, name, err := l.grab(ctx, cfg.Camera)
 	if !l.verdict("camera", err, fmt.Sprintf("%s gives %dx%d", name, frame.Rect.Dx(), frame.Rect.Dy())) {
 		return
 	}
-	var thumbnail scene.Thumbnail
+	var thumbnail thumb.Thumbnail
 	thumbnail.Sample(frame)
-	if trouble := new(scene.Watch).Judge(time.Now(), &thumbnail); trouble != "" {
+	if trouble := new(thumb.Watch).Judge(time.Now(), &thumbnail); trouble != "" {
 		l.say("warning", "camera", string(trouble))
 	}
 	if picturePath != "" {
@@ -128,14 +137,15 @@ func (l *checklist) camera(cfg *config.Config, picturePath string) {
 }
 
 // grab returns a frame from a second after a camera starts, since its first ones are often dark or broken.
-func (l *checklist) grab(settings config.Camera) (frame *image.YCbCr, name string, err error) {
+func (l *checklist) grab(ctx context.Context, settings config.Camera) (frame *image.YCbCr, name string, err error) {
 	frame = new(image.YCbCr)
 	if settings.Source == "" {
-		if settings.Source, err = l.firstCamera(l.ctx, settings.Options); err != nil {
+		settings.Source, err = l.cameras.First(ctx, settings.Options)
+		if err != nil {
 			return frame, "", err
 		}
 	}
-	source, err := l.open(l.ctx, settings.Source, settings.Options)
+	source, err := l.cameras.Open(ctx, settings.Source, settings.Options)
 	if err != nil {
 		return frame, "", err
 	}

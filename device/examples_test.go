@@ -70,7 +70,8 @@ func TestParcelExample(t *testing.T) {
 	same(t, "the lamp", r.out.switches("GPIO24"), "on@109 off@2299")
 	same(t, "comings and goings", len(r.out.events("enter", "leave")), 2)
 	snapshots := r.out.events("snapshot")
-	if same(t, "snapshots", len(snapshots), 1); len(snapshots) == 1 {
+	same(t, "snapshots", len(snapshots), 1)
+	if len(snapshots) == 1 {
 		_, err := os.Stat(snapshots[0].Path)
 		must(t, err)
 		same(t, "their folder", filepath.Dir(snapshots[0].Path), filepath.Join(state, "snapshots"))

@@ -135,7 +135,8 @@ func within(t *testing.T, what string, wait func()) {
 	began := time.Now()
 	wait()
 	took := time.Since(began).Round(time.Millisecond)
-	if t.Logf("%s took %v", what, took); took > recovery {
+	t.Logf("%s took %v", what, took)
+	if took > recovery {
 		t.Errorf("that is over %v", recovery)
 	}
 }

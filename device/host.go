@@ -2,18 +2,17 @@ package device
 
 import (
 	"context"
-	"image"
 	"io"
 	"log/slog"
 	"os"
 	"time"
 
-	"seelatch/capture"
-	"seelatch/device/internal/config"
+	"seelatch/device/internal/packs"
 	"seelatch/device/internal/pin"
+	"seelatch/device/internal/pipeline"
 	"seelatch/device/internal/store"
+	"seelatch/device/internal/task"
 	"seelatch/engine"
-	"seelatch/modelpack"
 )
 
 // host is everything outside the daemon, gathered so that a test can stand in for any part.
@@ -22,17 +21,16 @@ type host struct {
 	signals        <-chan os.Signal
 	board          pin.Board
 	disk           store.Disk
-	open           func(context.Context, string, capture.Options) (capture.Source, error)
-	cameras        func(context.Context) []capture.Camera
-	load           func(path string, opt engine.Options) (*model, error)
+	cameras        pipeline.Devices
+	load           func(path string, opt engine.Options) (*packs.Model, error)
 	// replayStart is the time of a replay's first frame.
 	replayStart time.Time
 }
 
-// process is a command as it runs.
+// process is what every command is given: the host, and the life of this run.
 type process struct {
 	host
-	guard
+	tasks task.Group
 	// ctx ends on a signal to stop, with the cause errStopped, or when any goroutine fails.
 	ctx     context.Context
 	reloads chan struct{}
@@ -40,35 +38,4 @@ type process struct {
 	version string
 }
 
-// model is a pack, ready to detect with.
-type model struct {
-	info   modelpack.Info
-	detect func(*image.YCbCr) engine.Result
-
-	pack    io.WriterTo
-	id      string
-	pushed  bool
-	missing bool
-}
-
-// noModel stands in until the first pack is pushed.
-func noModel() *model {
-	return &model{missing: true, detect: func(*image.YCbCr) engine.Result { return engine.Result{} }}
-}
-
-func loadModel(path string, opt engine.Options) (*model, error) {
-	pack, err := modelpack.Load(path)
-	if err != nil {
-		return nil, err
-	}
-	return &model{info: pack.Info(), detect: engine.New(pack, opt).Detect, pack: pack, id: fileDigest(path)}, nil
-}
-
-// bind loads a config's pack, and checks the one against the other.
-func (h host) bind(cfg *config.Config) (*model, error) {
-	loaded, err := h.load(cfg.Pack, engine.Options{Threads: cfg.Threads, NoReuse: cfg.NoReuse})
-	if err != nil || cfg.Pack == "" {
-		return nil, cfg.PackFault(err)
-	}
-	return loaded, cfg.Bind(loaded.info)
-}
+func (p *process) loader() packs.Loader { return packs.Loader{Load: p.load, Log: p.log} }

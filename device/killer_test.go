@@ -23,7 +23,8 @@ func testDisk() store.Disk {
 }
 
 func (k killer) step() {
-	if *k.left--; *k.left < 0 {
+	*k.left--
+	if *k.left < 0 {
 		self, _ := os.FindProcess(os.Getpid()) // if either fails, the test times out
 		_ = self.Kill()
 		select {}

@@ -15,6 +15,7 @@ import (
 
 	"seelatch/capture"
 	"seelatch/capture/capturetest"
+	"seelatch/device/internal/outlet"
 	"seelatch/device/internal/store"
 	"seelatch/engine"
 )
@@ -66,8 +67,9 @@ func TestPinsAreSafeHoweverTheDaemonEnds(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			r, broken, opens := newRig(t), new(atomic.Bool), 0
 			r.stdout = panicky{broken}
-			r.open = func(ctx context.Context, name string, opt capture.Options) (capture.Source, error) {
-				if opens++; opens > 1 {
+			r.cameras.Open = func(ctx context.Context, name string, opt capture.Options) (capture.Source, error) {
+				opens++
+				if opens > 1 {
 					panic("in the camera")
 				}
 				return r.camera.Open(ctx, name, opt)
@@ -163,13 +165,13 @@ func TestBlockedOutletsDelayNoPin(t *testing.T) {
 			t.Parallel()
 			r := newRig(t)
 			block(r)
-			r.open = func(ctx context.Context, name string, opt capture.Options) (capture.Source, error) {
+			r.cameras.Open = func(ctx context.Context, name string, opt capture.Options) (capture.Source, error) {
 				opt.FPS = 5000 // to fill the queue quickly
 				return r.camera.Open(ctx, name, opt)
 			}
 			catInView(r, holdOnCat+"[camera]\nidle_fps = 1000\n[snapshots]\n[tracking]\nlinger = '0s'", "--emit=frames", "--state-dir="+t.TempDir())
-			r.waitForFrames(queuedEvents + 10)
-			for levels := "HL"; len(levels) < 4*queuedSnapshots; levels += "HL" {
+			r.waitForFrames(outlet.QueuedEvents + 10)
+			for levels := "HL"; len(levels) < 4*outlet.QueuedSnapshots; levels += "HL" {
 				r.see()
 				r.waitForRelay(levels + "H")
 				r.see(cat)
@@ -183,7 +185,7 @@ func TestBlockedOutletsDelayNoPin(t *testing.T) {
 func TestOnlyTheNewestFrameIsLookedAt(t *testing.T) {
 	t.Parallel()
 	r, entered, release := newRig(t), make(chan struct{}), make(chan struct{})
-	r.open = func(context.Context, string, capture.Options) (capture.Source, error) {
+	r.cameras.Open = func(context.Context, string, capture.Options) (capture.Source, error) {
 		return &recording{frames: 8, ended: func() { close(release) }, view: func(frame int) capture.Packet {
 			if frame == 1 {
 				<-entered
@@ -271,10 +273,10 @@ func TestAMissingCameraIsWaitedForOnlyIfAsked(t *testing.T) {
 func TestTheFirstCameraThatWorksIsTaken(t *testing.T) {
 	t.Parallel()
 	r := newRig(t)
-	r.cameras = func(context.Context) []capture.Camera {
+	r.cameras.List = func(context.Context) []capture.Camera {
 		return []capture.Camera{{Source: "forbidden", Problem: "no permission"}, {Source: "busy"}, {Source: "good"}}
 	}
-	r.open = func(ctx context.Context, name string, opt capture.Options) (capture.Source, error) {
+	r.cameras.Open = func(ctx context.Context, name string, opt capture.Options) (capture.Source, error) {
 		if name != "good" {
 			return nil, errors.New("busy")
 		}

@@ -18,8 +18,11 @@ import (
 
 	"seelatch/capture"
 	"seelatch/device/internal/config"
+	"seelatch/device/internal/packs"
 	"seelatch/device/internal/pin"
+	"seelatch/device/internal/pipeline"
 	"seelatch/device/internal/store"
+	"seelatch/device/internal/task"
 )
 
 const (
@@ -69,7 +72,7 @@ func realHost() host {
 	holdOtherSignals()
 	return host{
 		stdout: os.Stdout, stderr: os.Stderr, signals: signals, board: pin.Kernel{}, disk: store.OS{},
-		open: capture.Open, cameras: capture.Cameras, load: loadModel, replayStart: time.Now(),
+		cameras: pipeline.Devices{Open: capture.Open, List: capture.Cameras}, load: packs.Load, replayStart: time.Now(),
 	}
 }
 
@@ -77,15 +80,15 @@ var errStopped = errors.New("stopped by a signal")
 
 func (h host) main(version string, args []string) int {
 	ctx, cancel := context.WithCancelCause(context.Background())
-	p := &process{host: h, guard: guard{cancel}, ctx: ctx, reloads: make(chan struct{}, 1), version: version}
+	p := &process{host: h, tasks: task.Group{Fail: cancel}, ctx: ctx, reloads: make(chan struct{}, 1), version: version}
 	// A log that nobody reads must hold up nothing either.
-	stderr := queuedWriter{startQueue(p.guard, 256, func(line []byte) { _, _ = h.stderr.Write(line) })}
-	defer stderr.close(ctx)
+	stderr := queuedWriter{task.StartQueue(p.tasks, 256, func(line []byte) { _, _ = h.stderr.Write(line) })}
+	defer stderr.Close(ctx)
 	defer cancel(errStopped)
 	p.log = slog.New(slog.NewTextHandler(stderr, nil))
-	p.start(p.watchSignals)
+	p.tasks.Go(p.watchSignals)
 
-	err := recovering(func() error { return p.dispatch(args) })
+	err := task.Recover(func() error { return p.dispatch(args) })
 	if err == nil && ctx.Err() != nil {
 		err = context.Cause(ctx)
 	}
@@ -134,7 +137,7 @@ func (p *process) watchSignals() error {
 		case received := <-p.signals:
 			switch received {
 			case syscall.SIGHUP:
-				replaceLatest(p.reloads, struct{}{})
+				task.ReplaceLatest(p.reloads, struct{}{})
 			case syscall.SIGQUIT, syscall.SIGABRT: // the second is systemd's watchdog
 				stacks := make([]byte, 64<<10)
 				return fmt.Errorf("%v, while doing this:\n%s", received, stacks[:runtime.Stack(stacks, true)])
@@ -147,13 +150,13 @@ func (p *process) watchSignals() error {
 
 // interruptible runs work that holds no pins, and gives up on it when the process is told to stop.
 func (p *process) interruptible(work func() error) error {
-	await(p.ctx, p.start(work))
+	task.Await(p.ctx, p.tasks.Go(work))
 	return context.Cause(p.ctx)
 }
 
-type queuedWriter struct{ *queue[[]byte] }
+type queuedWriter struct{ *task.Queue[[]byte] }
 
 func (w queuedWriter) Write(line []byte) (int, error) {
-	w.offer(bytes.Clone(line))
+	w.Offer(bytes.Clone(line))
 	return len(line), nil
 }

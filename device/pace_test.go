@@ -7,6 +7,8 @@ import (
 	"testing/synctest"
 	"time"
 
+	"seelatch/device/internal/packs"
+	"seelatch/device/internal/pipeline"
 	"seelatch/engine"
 )
 
@@ -21,7 +23,7 @@ func TestFewerFramesAreLookedAtWhileNothingMoves(t *testing.T) {
 		r.start("--pin=cat=17")
 		time.Sleep(time.Millisecond) // off the beat of the camera
 		same(t, "frames a second at first", inTheNext(time.Second), 100)
-		time.Sleep(idleAfter)
+		time.Sleep(pipeline.IdleAfter)
 		same(t, "frames a second when idle", inTheNext(time.Second), 5)
 		r.camera.Show(view(backdrop(rigSize, 1, image.Rect(40, 40, 54, 54))))
 		time.Sleep(time.Second / 4)
@@ -34,8 +36,8 @@ func TestFewerFramesAreLookedAtWhileNothingMoves(t *testing.T) {
 func TestAnotherSceneIsLoggedOnceItLasts(t *testing.T) {
 	for period, want := range map[int]int{50: 0, 150: 1} {
 		r := newRig(t)
-		r.load = func(string, engine.Options) (*model, error) {
-			return &model{info: rigPack, detect: func(frame *image.YCbCr) engine.Result {
+		r.load = func(string, engine.Options) (*packs.Model, error) {
+			return &packs.Model{Info: rigPack, Detect: func(frame *image.YCbCr) engine.Result {
 				result := r.detect(frame)
 				result.Unfamiliar = int(r.detected.Load())/period%2 == 1
 				return result

@@ -174,7 +174,7 @@ func TestAClosedStandardOutputEndsNothing(t *testing.T) {
 	c.Stdout = writer
 	send := startPiped(t, c)
 	empty, _ := cameraFrames(capture.NV12)
-	eventually(t, "the complaint", func() bool { send(empty); return strings.Contains(c.log.String(), "broken pipe") })
+	eventually(t, "the warning", func() bool { send(empty); return strings.Contains(c.log.String(), "broken pipe") })
 	must(t, c.Process.Signal(syscall.SIGTSTP))
 	for range 10 {
 		send(empty)

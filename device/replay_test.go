@@ -10,6 +10,7 @@ import (
 
 	"seelatch/capture"
 	"seelatch/capture/capturetest"
+	"seelatch/device/internal/outlet"
 	"seelatch/engine"
 )
 
@@ -38,9 +39,9 @@ func (w slowWriter) Write(line []byte) (int, error) {
 func TestAReplayLosesNoLineToASlowReader(t *testing.T) {
 	r := newRig(t)
 	r.stdout = slowWriter{&r.out}
-	r.replay(3*queuedEvents, func(int) []engine.Detection { return nil }, "--emit=frames")
+	r.replay(3*outlet.QueuedEvents, func(int) []engine.Detection { return nil }, "--emit=frames")
 	frames := r.out.events("frame")
-	same(t, "lines", len(frames), 3*queuedEvents)
+	same(t, "lines", len(frames), 3*outlet.QueuedEvents)
 	for i, e := range frames {
 		if e.Frame != i || e.Time.Sub(r.replayStart) != time.Duration(i)*100*time.Millisecond {
 			t.Fatalf("line %d is %+v", i, e)
@@ -132,7 +133,7 @@ func TestMistakesGetOneLineAndTheRightStatus(t *testing.T) {
 		{"pin BANANA", `unknown pin "BANANA"`, exitUsage},
 	} {
 		r := newRig(t)
-		r.open = capture.Open
+		r.cameras.Open = capture.Open
 		same(t, c.args, r.main("test", strings.Fields(c.args)), c.status)
 		if log := r.log.String(); strings.Count(log, "\n") != 1 || !strings.Contains(log, c.want) {
 			t.Errorf("%s: got %q, want one line with %q", c.args, log, c.want)

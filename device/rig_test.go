@@ -5,7 +5,6 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"flag"
 	"fmt"
 	"image"
 	"image/color"
@@ -23,7 +22,9 @@ import (
 
 	"seelatch/capture"
 	"seelatch/capture/capturetest"
+	"seelatch/device/internal/packs"
 	"seelatch/device/internal/pin/pintest"
+	"seelatch/device/internal/pipeline"
 	"seelatch/device/internal/store"
 	"seelatch/engine"
 	"seelatch/modelpack"
@@ -37,9 +38,6 @@ func TestMain(m *testing.M) {
 		h := realHost()
 		h.disk = testDisk()
 		os.Exit(h.main("test", os.Args[1:]))
-	}
-	if err := errors.Join(flag.Set("rapid.seed", "1"), flag.Set("rapid.checks", "500"), flag.Set("rapid.nofailfile", "true")); err != nil { // flags still override these
-		panic(err)
 	}
 	os.Exit(m.Run())
 }
@@ -199,14 +197,14 @@ func newRig(t *testing.T) *rig {
 	t.Helper()
 	r := &rig{t: t, signal: make(chan os.Signal, 8), exit: make(chan int, 1), interval: 100 * time.Millisecond}
 	r.host = host{
-		stdout: &r.out, stderr: &r.log, signals: r.signal, board: &r.board, disk: store.OS{}, open: r.camera.Open,
-		cameras:     func(context.Context) []capture.Camera { return []capture.Camera{{Source: "test camera"}} },
+		stdout: &r.out, stderr: &r.log, signals: r.signal, board: &r.board, disk: store.OS{},
+		cameras:     pipeline.Devices{Open: r.camera.Open, List: func(context.Context) []capture.Camera { return []capture.Camera{{Source: "test camera"}} }},
 		replayStart: time.Date(2025, 6, 1, 12, 0, 0, 0, time.Local),
-		load: func(path string, _ engine.Options) (*model, error) {
+		load: func(path string, _ engine.Options) (*packs.Model, error) {
 			if strings.Contains(path, "damaged") {
 				return nil, errors.New(path + " is damaged")
 			}
-			return &model{info: rigPack, detect: r.detect, id: fileDigest(path)}, nil
+			return &packs.Model{Info: rigPack, Detect: r.detect, ID: packs.FileDigest(path)}, nil
 		},
 	}
 	r.camera.Show(emptyView)
@@ -271,7 +269,7 @@ func (r *rig) replay(frames int, script func(frame int) []engine.Detection, args
 
 func (r *rig) replayViews(frames int, view func(frame int) capture.Packet, args ...string) {
 	r.t.Helper()
-	r.open = func(context.Context, string, capture.Options) (capture.Source, error) {
+	r.cameras.Open = func(context.Context, string, capture.Options) (capture.Source, error) {
 		return &recording{frames: frames, interval: r.interval, view: view, ended: func() {}}, nil
 	}
 	if status := r.main("test", append(args, "--pack=any.pack", "--source="+r.t.TempDir())); status != exitDone {

@@ -5,7 +5,9 @@ import (
 	"errors"
 
 	"seelatch/device/internal/config"
+	"seelatch/device/internal/packs"
 	"seelatch/device/internal/pin"
+	"seelatch/device/internal/task"
 	"seelatch/internal/wire"
 )
 
@@ -41,7 +43,7 @@ func (r *runCommand) Run(p *process) (err error) {
 		return err
 	}
 	defer func() { err = errors.Join(err, bank.Close()) }()
-	watched := p.start(func() error { return r.watch(p, cfg, board, bank) })
+	watched := p.tasks.Go(func() error { return r.watch(p, cfg, board, bank) })
 	select {
 	case <-watched:
 		return nil
@@ -49,74 +51,17 @@ func (r *runCommand) Run(p *process) (err error) {
 	}
 	err = bank.Close()
 	// The outlets may each take their time, and a pack or a camera may never answer.
-	patience, cancel := context.WithTimeout(context.Background(), grace)
+	waiting, cancel := context.WithTimeout(context.Background(), task.Grace)
 	defer cancel()
-	await(patience, watched)
+	task.Await(waiting, watched)
 	return err
 }
 
-func (r *runCommand) watch(p *process, cfg *config.Config, board pin.Board, bank *pin.Bank) error {
-	if !r.DryRun {
-		p.notePins(cfg.Outputs)
-	}
-	loaded, err := p.choosePack(cfg)
-	if err != nil {
-		return err
-	}
-	counts, err := p.loadCounts(cfg.StateDir)
-	if err != nil {
-		return err
-	}
-	l := &loop{process: p, errands: make(chan func()), over: make(chan struct{})}
-	if cfg.Arm.Name != "" {
-		if l.armSwitch, err = pin.OpenSwitch(board, cfg.Arm); err != nil {
-			return err
-		}
-		defer l.armSwitch.Close()
-	}
-	l.camera = newCamera(p, cfg.Camera, r.Realtime, r.Wait)
-	l.camera.Options.Loop = r.Loop
-	l.detector = newDetector(l.camera, loaded)
-	changes := &packs{process: p, flags: r.Flags, config: cfg, hand: l.hand}
-	changes.model.Store(loaded)
-	remotes, err := remote{changes, l}.prepare(cfg)
-	if err != nil {
-		return err
-	}
-	p.logPack(loaded)
-	l.supervisor = startSupervisor(p)
-	l.outlets = openOutlets(p, cfg, remotes, l.camera.replay)
-	l.controller = &controller{
-		bank: bank, out: l.outlets, log: p.log, fail: p.fail, emitFrames: r.Emit == "frames",
-		counts: counts, enabled: p.loadEnabled(cfg), packless: loaded.missing,
-	}
-	l.controller.begin(cfg)
-
-	ctx, stop := context.WithCancel(p.ctx)
-	cameraClosed := p.start(func() error { return l.camera.run(ctx) })
-	p.start(func() error { return l.detector.run(ctx) })
-	p.start(func() error { return changes.reloadOnRequest(ctx) })
-	disconnect := remotes.serve(p)
-	l.supervisor.ready()
-	err = recovering(l.run)
-
-	closeErr := bank.Close()
-	stop()
-	l.supervisor.stopping()
-	l.outlets.close()
-	disconnect()
-	l.supervisor.close(ctx)
-	if cfg.Camera.Source != "-" { // a read of standard input cannot be ended, and holds nothing
-		await(ctx, cameraClosed)
-	}
-	return errors.Join(err, closeErr)
-}
-
 // logPack speaks up if the pack is not the one that the config names.
-func (p *process) logPack(loaded *model) {
-	if loaded.missing {
+func (p *process) logPack(loaded *packs.Model) {
+	if loaded.Missing {
 		p.log.Warn("there is no pack yet, so the outputs stay at their safe levels: send one with 'seelatch teach' or 'seelatch push'")
-	} else if loaded.pushed {
-		p.log.Info("running the pack that was pushed", "pack", wire.Short(loaded.id))
+	} else if loaded.Pushed {
+		p.log.Info("running the pack that was pushed", "pack", wire.Short(loaded.ID))
 	}
 }

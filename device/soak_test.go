@@ -22,6 +22,7 @@ import (
 
 	"seelatch/capture"
 	"seelatch/capture/capturetest"
+	"seelatch/device/internal/packs"
 	"seelatch/device/internal/pin"
 	"seelatch/engine"
 )
@@ -133,14 +134,14 @@ func lowestUsage(t *testing.T) usage {
 
 func TestSoak(t *testing.T) {
 	r, dir, lines := newRig(t), t.TempDir(), &tally{counts: map[string]int{}}
-	r.stdout, r.host.board, r.open = lines, pin.DryRun{}, capture.Open
-	r.load = func(path string, opt engine.Options) (*model, error) {
-		loaded, err := loadModel(path, opt)
+	r.stdout, r.host.board, r.cameras.Open = lines, pin.DryRun{}, capture.Open
+	r.load = func(path string, opt engine.Options) (*packs.Model, error) {
+		loaded, err := packs.Load(path, opt)
 		if err != nil {
 			return nil, err
 		}
-		detect := loaded.detect
-		loaded.detect = func(frame *image.YCbCr) engine.Result { r.detected.Add(1); return detect(frame) }
+		detect := loaded.Detect
+		loaded.Detect = func(frame *image.YCbCr) engine.Result { r.detected.Add(1); return detect(frame) }
 		return loaded, nil
 	}
 	config := writeFile(t, filepath.Join(dir, "soak.toml"), soakConfig)

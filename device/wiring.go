@@ -1,136 +1,87 @@
 package device
 
 import (
+	"context"
 	"errors"
-	"fmt"
-	"os"
-	"time"
 
 	"seelatch/device/internal/config"
+	"seelatch/device/internal/control"
+	"seelatch/device/internal/outlet"
+	"seelatch/device/internal/packs"
 	"seelatch/device/internal/pin"
-	"seelatch/device/internal/store"
+	"seelatch/device/internal/pipeline"
+	"seelatch/device/internal/systemd"
+	"seelatch/device/internal/task"
 )
 
-type pinCommand struct {
-	Line      string        `arg:"" help:"The line, such as GPIO17."`
-	ActiveLow bool          `help:"The line is active when low, as most relay boards are."`
-	Config    string        `placeholder:"FILE" help:"Take the line's wiring from this config."`
-	For       time.Duration `default:"1s" help:"How long it stays on, and then off."`
-	Times     int           `default:"3" help:"How often it switches on."`
-	Input     bool          `help:"Read a switch instead, until Ctrl-C."`
-	DryRun    bool          `help:"Touch no pin."`
-}
-
-func (*pinCommand) Help() string {
-	return `Examples:
-
-	seelatchd pin GPIO17 --active-low
-	seelatchd pin GPIO27 --input --active-low`
-}
-
-func (c *pinCommand) Run(p *process) error {
-	name, err := pin.ParseName(c.Line)
+// watch is the whole wiring of the daemon: it builds each part, starts it, and stops it in a safe order.
+func (r *runCommand) watch(p *process, cfg *config.Config, board pin.Board, bank *pin.Bank) error {
+	// What is stored.
+	if !r.DryRun {
+		p.notePins(cfg.Outputs)
+	}
+	loaded, err := p.loader().Choose(cfg)
 	if err != nil {
 		return err
 	}
-	if c.For <= 0 || c.Times < 1 {
-		return usagef("--for and --times must be more than 0")
+	counts, err := p.loadCounts(cfg.StateDir)
+	if err != nil {
+		return err
 	}
-	output, board := pin.Output{Name: name, ActiveLow: c.ActiveLow}, p.board
-	if c.DryRun {
-		board = pin.DryRun{}
-	}
-	if c.Config != "" {
-		cfg, err := config.Load(config.Flags{Config: c.Config, ActiveLow: c.ActiveLow})
+
+	// Inputs.
+	var armSwitch *pin.Switch
+	if cfg.Arm.Name != "" {
+		armSwitch, err = pin.OpenSwitch(board, cfg.Arm)
 		if err != nil {
 			return err
 		}
-		var known bool
-		if output, known = cfg.Output(name); cfg.Arm.Name == name {
-			output, c.Input = pin.Output{Name: name, ActiveLow: cfg.Arm.ActiveLow}, true
-		} else if !known {
-			return usagef("%s has no [[output]] or [arm] for %s", c.Config, name)
-		}
+		defer armSwitch.Close()
 	}
-	said := startQueue(p.guard, 16, func(line string) { fmt.Fprintln(p.stdout, line) })
-	defer said.close(p.ctx)
-	if c.Input {
-		return readSwitch(p, board, pin.Input{Name: name, ActiveLow: output.ActiveLow}, said)
-	}
-	return c.toggle(p, board, output, said)
-}
+	source := cfg.Camera
+	source.Options.Loop = r.Loop
+	camera := pipeline.NewCamera(p.cameras, source, r.Realtime, r.Wait)
+	detector := pipeline.NewDetector(camera, loaded)
 
-func (c *pinCommand) toggle(p *process, board pin.Board, output pin.Output, said *queue[string]) (err error) {
-	bank, err := pin.Claim(board, []pin.Output{output})
+	// Outputs. The page and the broker also call back into the daemon, which is filled in below, before they start.
+	daemon := new(remote)
+	remotes, err := p.connect(cfg, daemon)
 	if err != nil {
 		return err
 	}
-	defer func() { err = errors.Join(err, bank.Close()) }()
-	for step := 0; step < 2*c.Times && p.ctx.Err() == nil; step++ {
-		active := output.SafeActive == (step%2 == 1)
-		if err := bank.Set(output.Name, active); err != nil {
-			return err
-		}
-		said.offer(describeLevel(output.Name, active, output.ActiveLow))
-		sleepUntil(p.ctx, time.Now().Add(c.For))
-	}
-	said.offer("If the device was on whenever this said off, the polarity is the other one: see --active-low.")
-	return nil
-}
+	p.logPack(loaded)
+	notifier := systemd.Start(p.tasks, p.log)
+	outlets := outlet.Open(p.ctx, p.tasks, p.log, outlet.Targets{Stdout: p.stdout, Disk: p.disk, Page: remotes.page, Link: remotes.link}, cfg, camera.Replay())
 
-func readSwitch(p *process, board pin.Board, input pin.Input, said *queue[string]) error {
-	contact, err := pin.OpenSwitch(board, input)
-	if err != nil {
-		return err
-	}
-	defer contact.Close()
-	for last := ""; p.ctx.Err() == nil; sleepUntil(p.ctx, time.Now().Add(pin.PollEvery)) {
-		if line := describeLevel(input.Name, contact.Poll(), input.ActiveLow); line != last {
-			said.offer(line)
-			last = line
-		}
-	}
-	return nil
-}
+	// Control.
+	daemon.Loop = control.NewLoop(
+		control.Parts{
+			Camera: camera, Detector: detector, ArmSwitch: armSwitch, Bank: bank, Outlets: outlets,
+			Log: p.log, Progress: notifier.Progress, Fail: p.tasks.Fail,
+		},
+		cfg,
+		control.Options{Version: p.version, EmitFrames: r.Emit == "frames", ReplayStart: p.replayStart, Counts: counts, Enabled: p.loadEnabled(cfg)},
+	)
+	daemon.Manager = packs.NewManager(p.loader(), p.disk, r.Flags, cfg, loaded, func(next packs.Change) { daemon.Apply(p.ctx, next) })
 
-func describeLevel(name string, active, activeLow bool) string {
-	state, level := "off", "low"
-	if active {
-		state = "on"
-	}
-	if active != activeLow {
-		level = "high"
-	}
-	return fmt.Sprintf("%s is %s (%s)", name, state, level)
-}
+	// Start.
+	ctx, stop := context.WithCancel(p.ctx)
+	cameraClosed := p.tasks.Go(func() error { return camera.Run(ctx) })
+	p.tasks.Go(func() error { return detector.Run(ctx) })
+	p.tasks.Go(func() error { return daemon.ReloadOnRequest(ctx, p.reloads) })
+	disconnect := remotes.serve(p.tasks)
+	notifier.Ready()
+	err = task.Recover(func() error { return daemon.Run(ctx) })
 
-type safeCommand struct{ config.Flags }
-
-func (*safeCommand) Help() string {
-	return `Example:
-
-	seelatchd safe --config /etc/seelatch/seelatch.toml`
-}
-
-// Run prefers the list that the daemon left to the config, which may have changed since.
-func (c *safeCommand) Run(p *process) error {
-	outputs, err := []pin.Output(nil), os.ErrNotExist
-	if dir := runtimeDir(); dir != "" {
-		outputs, err = store.LoadPins(dir)
+	// Stop, the pins first.
+	closeErr := bank.Close()
+	stop()
+	notifier.Stopping()
+	outlets.Close()
+	disconnect()
+	notifier.Close(ctx)
+	if cfg.Camera.Source != "-" { // a read of standard input cannot be ended, and holds nothing
+		task.Await(ctx, cameraClosed)
 	}
-	if err != nil {
-		if c.Config == "" && len(c.Pin) == 0 {
-			return usagef("no outputs are named: give the --config or --pin that the daemon had")
-		}
-		cfg, err := config.Load(c.Flags)
-		if err != nil {
-			return err
-		}
-		outputs = cfg.Outputs
-	}
-	bank, err := pin.Claim(p.board, outputs)
-	if err != nil {
-		return err
-	}
-	return bank.Close()
+	return errors.Join(err, closeErr)
 }

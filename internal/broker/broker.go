@@ -34,7 +34,8 @@ type Settings struct {
 
 // ParseURL completes a broker's address. Its error leaves the text out, which may hold a password.
 func ParseURL(text string) (string, error) {
-	if text = strings.TrimSpace(text); !strings.Contains(text, "://") {
+	text = strings.TrimSpace(text)
+	if !strings.Contains(text, "://") {
 		text = "mqtt://" + text
 	}
 	address, err := url.Parse(text)
@@ -80,7 +81,8 @@ func (s Settings) tls() (*tls.Config, error) {
 		if err != nil {
 			return nil, err
 		}
-		if config.RootCAs = x509.NewCertPool(); !config.RootCAs.AppendCertsFromPEM(text) {
+		config.RootCAs = x509.NewCertPool()
+		if !config.RootCAs.AppendCertsFromPEM(text) {
 			return nil, fmt.Errorf("%s holds no PEM certificate", s.CAFile)
 		}
 	}

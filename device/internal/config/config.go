@@ -121,7 +121,8 @@ func build(flags Flags, text []byte) (*Config, error) {
 		flags:    flags,
 		text:     text,
 	}
-	if c.RemoteDir = c.StateDir; c.RemoteDir == "" && (c.Web.Listen != "" || c.MQTT.URL != "") {
+	c.RemoteDir = c.StateDir
+	if c.RemoteDir == "" && (c.Web.Listen != "" || c.MQTT.URL != "") {
 		c.RemoteDir = filepath.Join(filepath.Dir(r.path), "seelatch-state")
 	}
 	if f.Pack.flag == "" {

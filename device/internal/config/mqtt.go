@@ -35,7 +35,8 @@ func (r *reader) mqtt(t mqttTable) MQTT {
 		Snapshots: at("snapshots", t.Snapshots).choice("true", "false") == "true",
 	}}
 	var err error
-	if m.URL, err = broker.ParseURL(at("broker", t.Broker).required("mqtt://broker.local").text); err != nil {
+	m.URL, err = broker.ParseURL(at("broker", t.Broker).required("mqtt://broker.local").text)
+	if err != nil {
 		at("broker", t.Broker).failf("%v", err)
 	}
 	if at("discovery", t.Discovery).choice("true", "false") == "true" {

@@ -36,7 +36,8 @@ func (l *Link) FollowRollouts(ctx context.Context) {
 			if err != nil {
 				verdict.Error = err.Error()
 			}
-			if before := l.verdict.Swap(&verdict); err != nil && *before != verdict {
+			before := l.verdict.Swap(&verdict)
+			if err != nil && *before != verdict {
 				l.log.Error("rollout refused, so the old pack goes on", "error", err)
 			}
 			l.Refresh()

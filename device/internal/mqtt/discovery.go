@@ -43,7 +43,8 @@ func (s Settings) announce(e entity, version string) message {
 	config.UniqueID, config.AvailabilityTopic = s.node()+"_"+object, s.topic(broker.Availability)
 	config.Device = maker{[]string{s.node()}, s.Name, "Seelatch", version}
 	config.Origin = maker{Name: "Seelatch", Version: version}
-	if config.StateTopic = topic; e.component == "image" {
+	config.StateTopic = topic
+	if e.component == "image" {
 		config.StateTopic, config.ImageTopic = "", topic
 	}
 	payload, _ := json.Marshal(config) // plain fields cannot fail

@@ -144,7 +144,8 @@ func (s *session) publishState(ctx context.Context) error {
 	before := s.retained
 	s.retained = map[string][]byte{}
 	for _, m := range s.state(status) {
-		if s.retained[m.topic] = m.payload; !bytes.Equal(before[m.topic], m.payload) {
+		s.retained[m.topic] = m.payload
+		if !bytes.Equal(before[m.topic], m.payload) {
 			news = append(news, m)
 		}
 	}

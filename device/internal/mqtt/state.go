@@ -52,7 +52,8 @@ func (l *Link) state(status wire.Status) []message {
 	payload, _ := json.Marshal(report) // plain fields cannot fail
 	messages, count := []message{{l.topic(broker.Report), payload, true}}, 0
 	for e := range l.entities(status) {
-		if count++; count > maxEntities {
+		count++
+		if count > maxEntities {
 			break
 		}
 		if l.Discovery != "" {

@@ -18,19 +18,22 @@ func TestStateOfFormat1Opens(t *testing.T) {
 	dir := t.TempDir()
 	must(t, os.CopyFS(dir, os.DirFS("testdata/format1")))
 	counts, err := LoadCounts(dir)
-	if must(t, err); !maps.Equal(counts, Counts{{"part", "", "", ""}: 9, {"part", "bin", "", ""}: 2, {"part", "", "gate", "right"}: 7}) {
+	must(t, err)
+	if !maps.Equal(counts, Counts{{"part", "", "", ""}: 9, {"part", "bin", "", ""}: 2, {"part", "", "gate", "right"}: 7}) {
 		t.Errorf("the counts are %v", counts)
 	}
 	if enabled, err := LoadEnabled(dir); enabled || err != nil {
 		t.Errorf("enabled is %v, %v", enabled, err)
 	}
 	pins, err := LoadPins(dir)
-	if must(t, err); !slices.Equal(pins, []pin.Output{{Name: "GPIO17", ActiveLow: true}, {Name: "gpiochip0:5", SafeActive: true}}) {
+	must(t, err)
+	if !slices.Equal(pins, []pin.Output{{Name: "GPIO17", ActiveLow: true}, {Name: "gpiochip0:5", SafeActive: true}}) {
 		t.Errorf("the pins are %v", pins)
 	}
 	packs, err := LoadPacks(dir)
 	a, b, c := strings.Repeat("a", 64), strings.Repeat("b", 64), strings.Repeat("c", 64)
-	if must(t, err); packs != (Packs{versioned{1}, a, b, c, 1772356713022}) || PackPath(dir, a) != filepath.Join(dir, "packs", a+".pack") {
+	must(t, err)
+	if packs != (Packs{versioned{1}, a, b, c, 1772356713022}) || PackPath(dir, a) != filepath.Join(dir, "packs", a+".pack") {
 		t.Errorf("the packs are %v", packs)
 	}
 	if _, shelf, err := NewPhotos(OS{}, dir, 1e6).List(); err != nil || shelf.Categories["cat"] != 1 {

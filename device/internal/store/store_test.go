@@ -110,7 +110,8 @@ func TestTheOldOrTheNewCountsAlwaysLoad(t *testing.T) {
 		func(disk Disk, dir string) error { return SaveCounts(disk, dir, after) },
 		func(dir string, written bool) {
 			got, err := LoadCounts(dir)
-			if must(t, err); !maps.Equal(got, after) && (written || !maps.Equal(got, before)) {
+			must(t, err)
+			if !maps.Equal(got, after) && (written || !maps.Equal(got, before)) {
 				t.Errorf("loaded %v", got)
 			}
 		})

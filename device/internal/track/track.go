@@ -5,7 +5,7 @@ import (
 	"slices"
 	"time"
 
-	"seelatch/device/internal/scene"
+	"seelatch/device/internal/thumb"
 )
 
 const (
@@ -36,8 +36,8 @@ type Track struct {
 
 	spot       Box // where it has been since stillSince
 	stillSince time.Duration
-	look       scene.Thumbnail  // the picture at its last strong sighting
-	before     *scene.Thumbnail // the picture shortly before it came, if there was one
+	look       thumb.Thumbnail  // the picture at its last strong sighting
+	before     *thumb.Thumbnail // the picture shortly before it came, if there was one
 }
 
 // Confirmed reports whether the object has been seen often enough to count.
@@ -57,7 +57,7 @@ func (t *Track) expected(clock time.Duration) Box {
 
 func (t *Track) parked() bool { return t.Confirmed() && t.placed-t.stillSince >= parkAfter }
 
-func (t *Track) sighted(clock time.Duration, s sighting, picture *scene.Thumbnail) {
+func (t *Track) sighted(clock time.Duration, s sighting, picture *thumb.Thumbnail) {
 	if elapsed := (clock - t.placed).Seconds(); elapsed > 0 {
 		step := s.box.centre().minus(t.Box.centre())
 		t.velocity = Point{(t.velocity.X + step.X/elapsed) / 2, (t.velocity.Y + step.Y/elapsed) / 2}
@@ -75,12 +75,12 @@ func (t *Track) sighted(clock time.Duration, s sighting, picture *scene.Thumbnai
 // stillThere reports whether a parked object's place looks as it did with the object in it. Detection comes and
 // goes as the light changes over hours, and this does not. A place that looked the same before the object came
 // proves nothing, so a false detection in the background is never held.
-func (t *Track) stillThere(picture *scene.Thumbnail) bool {
+func (t *Track) stillThere(picture *thumb.Thumbnail) bool {
 	if !t.parked() {
 		return false
 	}
-	area := scene.Area(t.Box)
-	likeness := scene.Likeness(picture, &t.look, area)
+	area := thumb.Area(t.Box)
+	likeness := thumb.Likeness(picture, &t.look, area)
 	return likeness >= sameLook &&
-		(t.before == nil || scene.Likeness(t.before, &t.look, area) < sameLook && scene.Likeness(picture, t.before, area) < likeness)
+		(t.before == nil || thumb.Likeness(t.before, &t.look, area) < sameLook && thumb.Likeness(picture, t.before, area) < likeness)
 }

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"time"
 
-	"seelatch/device/internal/scene"
+	"seelatch/device/internal/thumb"
 	"seelatch/engine"
 )
 
@@ -70,7 +70,7 @@ type Tracker struct {
 	clock     time.Duration
 	lastFrame time.Time
 
-	older, newer *scene.Thumbnail
+	older, newer *thumb.Thumbnail
 	newerTime    time.Duration
 
 	sightings []sighting
@@ -138,7 +138,7 @@ func (t *Tracker) Stop() []Change {
 }
 
 // Update takes a frame's candidate boxes, most confident first.
-func (t *Tracker) Update(now time.Time, size image.Point, candidates []engine.Detection, picture *scene.Thumbnail) []Change {
+func (t *Tracker) Update(now time.Time, size image.Point, candidates []engine.Detection, picture *thumb.Thumbnail) []Change {
 	if !t.lastFrame.IsZero() {
 		t.clock += now.Sub(t.lastFrame)
 	}
@@ -175,7 +175,7 @@ func (t *Tracker) masked(category string, box Box) bool {
 }
 
 // match gives sightings to tracks, the likeliest pairs first.
-func (t *Tracker) match(picture *scene.Thumbnail) {
+func (t *Tracker) match(picture *thumb.Thumbnail) {
 	t.pairs = t.pairs[:0]
 	for _, track := range t.tracks {
 		for i := range t.sightings {
@@ -215,7 +215,7 @@ func (t *Tracker) cost(track *Track, s *sighting) (cost float64, possible bool) 
 }
 
 // start makes a track of each strong sighting that is not a second box on an object just seen.
-func (t *Tracker) start(picture *scene.Thumbnail) {
+func (t *Tracker) start(picture *thumb.Thumbnail) {
 	for _, s := range t.sightings {
 		twin := func(track *Track) bool {
 			return track.missed == 0 && track.Category == s.category && track.Box.shared(s.box) > 0.6*min(track.Box.area(), s.box.area())
@@ -229,7 +229,7 @@ func (t *Tracker) start(picture *scene.Thumbnail) {
 	}
 }
 
-func (t *Tracker) follow(track *Track, picture *scene.Thumbnail) {
+func (t *Tracker) follow(track *Track, picture *thumb.Thumbnail) {
 	if !track.Confirmed() && bits.OnesCount64(track.hits) >= t.settings.Confirm {
 		t.lastID++
 		track.ID = t.lastID

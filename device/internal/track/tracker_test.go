@@ -7,14 +7,14 @@ import (
 	"testing"
 	"time"
 
-	"seelatch/device/internal/scene"
+	"seelatch/device/internal/thumb"
 	"seelatch/engine"
 )
 
 // run is a tracker at 10 frames a second on frames of 100 by 100, with a log of its changes.
 type run struct {
 	Tracker
-	picture scene.Thumbnail
+	picture thumb.Thumbnail
 	frame   int
 	log     []string
 }

@@ -43,7 +43,8 @@ func (a *arrivals) Remember(object wire.Object, picture *image.YCbCr) {
 	defer a.remembering.Unlock()
 	kept, size := []*arrival{newest}, len(newest.jpeg)
 	for _, older := range a.latest {
-		if size += len(older.jpeg); len(kept) < maxArrivals && size <= maxArrivalBytes {
+		size += len(older.jpeg)
+		if len(kept) < maxArrivals && size <= maxArrivalBytes {
 			kept = append(kept, older)
 		}
 	}
@@ -73,7 +74,8 @@ func (a *arrivals) find(w http.ResponseWriter, r *http.Request) *arrival {
 }
 
 func (a *arrivals) arrivalJPEG(w http.ResponseWriter, r *http.Request) {
-	if found := a.find(w, r); found != nil {
+	found := a.find(w, r)
+	if found != nil {
 		sendJPEG(w, found.jpeg)
 	}
 }

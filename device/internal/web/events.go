@@ -18,14 +18,14 @@ const (
 	heartbeat = 15 * time.Second
 )
 
-// audience is those who listen to the event stream.
-type audience struct {
+// eventStream is those who listen to the event stream.
+type eventStream struct {
 	listening sync.Mutex
 	listeners []chan wire.Event
 }
 
 // Publish passes an event on. It ends the stream of a listener that has fallen behind, so that no gap goes unnoticed.
-func (a *audience) Publish(event wire.Event) {
+func (a *eventStream) Publish(event wire.Event) {
 	a.listening.Lock()
 	defer a.listening.Unlock()
 	a.listeners = slices.DeleteFunc(a.listeners, func(listener chan wire.Event) bool {
@@ -40,7 +40,7 @@ func (a *audience) Publish(event wire.Event) {
 }
 
 // join returns nil if there is no room.
-func (a *audience) join() chan wire.Event {
+func (a *eventStream) join() chan wire.Event {
 	a.listening.Lock()
 	defer a.listening.Unlock()
 	if len(a.listeners) == maxViewers {
@@ -51,13 +51,13 @@ func (a *audience) join() chan wire.Event {
 	return listener
 }
 
-func (a *audience) leave(listener chan wire.Event) {
+func (a *eventStream) leave(listener chan wire.Event) {
 	a.listening.Lock()
 	defer a.listening.Unlock()
 	a.listeners = slices.DeleteFunc(a.listeners, func(other chan wire.Event) bool { return other == listener })
 }
 
-func (a *audience) stream(w http.ResponseWriter, r *http.Request) {
+func (a *eventStream) stream(w http.ResponseWriter, r *http.Request) {
 	listener := a.join()
 	if listener == nil {
 		webguard.Refuse(w, http.StatusTooManyRequests, fmt.Errorf("%d are listening already: close a page", maxViewers))
@@ -67,7 +67,8 @@ func (a *audience) stream(w http.ResponseWriter, r *http.Request) {
 	w.Header().Set("Content-Type", "text/event-stream")
 	connection := http.NewResponseController(w)
 	for text := ":"; connection.SetWriteDeadline(time.Now().Add(requestTime)) == nil; {
-		if fmt.Fprint(w, text, "\n\n"); connection.Flush() != nil {
+		fmt.Fprint(w, text, "\n\n")
+		if connection.Flush() != nil {
 			return
 		}
 		select {

@@ -15,10 +15,10 @@ import (
 	"seelatch/internal/wire"
 )
 
-// viewfinder hands the next frame to all who have asked for it.
-type viewfinder struct {
+// frameFeed hands the next frame to all who have asked for it.
+type frameFeed struct {
 	wanted  atomic.Pointer[view]
-	viewers seats
+	viewers semaphore
 }
 
 // view is a frame that has been asked for. It is filled when ready closes.
@@ -30,7 +30,7 @@ type view struct {
 }
 
 // Show takes each frame, and copies it only if someone is waiting for one.
-func (f *viewfinder) Show(picture *image.YCbCr, found []engine.Detection) {
+func (f *frameFeed) Show(picture *image.YCbCr, found []engine.Detection) {
 	v := f.wanted.Swap(nil)
 	if v == nil {
 		return
@@ -43,10 +43,11 @@ func (f *viewfinder) Show(picture *image.YCbCr, found []engine.Detection) {
 }
 
 // next waits for a frame. If none comes, it refuses the request and returns nil.
-func (f *viewfinder) next(w http.ResponseWriter, r *http.Request) *view {
+func (f *frameFeed) next(w http.ResponseWriter, r *http.Request) *view {
 	var v *view
 	for ; v == nil; v = f.wanted.Load() {
-		if v = (&view{ready: make(chan struct{})}); f.wanted.CompareAndSwap(nil, v) {
+		v = &view{ready: make(chan struct{})}
+		if f.wanted.CompareAndSwap(nil, v) {
 			break
 		}
 	}
@@ -69,17 +70,18 @@ func encode(picture *image.YCbCr, quality int) []byte {
 	return data.Bytes()
 }
 
-func (f *viewfinder) watch(w http.ResponseWriter, r *http.Request, send func(*view)) {
-	if !f.viewers.take(w, "too many are watching: close a page") {
+func (f *frameFeed) watch(w http.ResponseWriter, r *http.Request, send func(*view)) {
+	if !f.viewers.acquire(w, "too many are watching: close a page") {
 		return
 	}
-	defer f.viewers.leave()
-	if v := f.next(w, r); v != nil {
+	defer f.viewers.release()
+	v := f.next(w, r)
+	if v != nil {
 		send(v)
 	}
 }
 
-func (f *viewfinder) frame(w http.ResponseWriter, r *http.Request) {
+func (f *frameFeed) frame(w http.ResponseWriter, r *http.Request) {
 	f.watch(w, r, func(v *view) {
 		webguard.Answer(w, http.StatusOK, struct {
 			Width      int              `json:"width"`
@@ -90,7 +92,7 @@ func (f *viewfinder) frame(w http.ResponseWriter, r *http.Request) {
 	})
 }
 
-func (f *viewfinder) frameJPEG(w http.ResponseWriter, r *http.Request) {
+func (f *frameFeed) frameJPEG(w http.ResponseWriter, r *http.Request) {
 	f.watch(w, r, func(v *view) { sendJPEG(w, v.jpeg()) })
 }
 

@@ -27,10 +27,10 @@ func (s *Server) install(w http.ResponseWriter, r *http.Request) {
 		webguard.Refuse(w, http.StatusRequestEntityTooLarge, tooLarge)
 		return
 	}
-	if !s.uploads.take(w, "another pack is on its way: try again after it") {
+	if !s.uploads.acquire(w, "another pack is on its way: try again after it") {
 		return
 	}
-	defer s.uploads.leave()
+	defer s.uploads.release()
 	connection, deadline := http.NewResponseController(w), time.Now().Add(uploadTime)
 	_, _ = connection.SetReadDeadline(deadline), connection.SetWriteDeadline(deadline.Add(requestTime)) // or else the shorter ones hold
 	data, err := io.ReadAll(http.MaxBytesReader(w, r.Body, modelpack.MaxBytes))

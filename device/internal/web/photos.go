@@ -9,8 +9,8 @@ import (
 	"sync"
 	"time"
 
-	"seelatch/device/internal/scene"
 	"seelatch/device/internal/store"
+	"seelatch/device/internal/thumb"
 	"seelatch/internal/webguard"
 	"seelatch/internal/wire"
 )
@@ -26,7 +26,7 @@ type recentPhotos struct {
 
 type recentPhoto struct {
 	wire.Photo
-	look scene.Thumbnail
+	look thumb.Thumbnail
 }
 
 // taken is the answer to a request to store a photo.
@@ -56,12 +56,13 @@ func (s *Server) takePhoto(w http.ResponseWriter, r *http.Request) {
 	s.recent.Lock()
 	defer s.recent.Unlock()
 	if !request.Always && slices.ContainsFunc(s.recent.photos, func(other *recentPhoto) bool {
-		return strings.EqualFold(other.Category, folder) && scene.NearCopy(&other.look, &photo.look)
+		return strings.EqualFold(other.Category, folder) && thumb.NearCopy(&other.look, &photo.look)
 	}) {
 		webguard.Answer(w, http.StatusOK, taken{})
 		return
 	}
-	if photo.Photo, err = s.photos.Add(folder, time.Now(), encode(v.picture, photoQuality)); err != nil {
+	photo.Photo, err = s.photos.Add(folder, time.Now(), encode(v.picture, photoQuality))
+	if err != nil {
 		refuseStorage(w, err)
 		return
 	}

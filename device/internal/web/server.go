@@ -50,20 +50,20 @@ type Device interface {
 
 // Server does nothing between requests but remember arrivals. Show and Publish never wait.
 type Server struct {
-	viewfinder
-	audience
+	frameFeed
+	eventStream
 	arrivals
 	device  Device
 	photos  *store.Photos
 	recent  recentPhotos
-	uploads seats
+	uploads semaphore
 	http    http.Server
 }
 
 // New makes a server that asks for a token, unless that is empty.
 func New(settings Settings, token string, device Device, photos *store.Photos, log *slog.Logger) *Server {
-	s := &Server{device: device, photos: photos, uploads: make(seats, 1)}
-	s.viewers = make(seats, maxViewers)
+	s := &Server{device: device, photos: photos, uploads: make(semaphore, 1)}
+	s.viewers = make(semaphore, maxViewers)
 	private := http.NewServeMux()
 	for pattern, handler := range map[string]http.HandlerFunc{
 		"GET /healthz":                            s.health,
@@ -111,11 +111,11 @@ func (s *Server) Serve(listener net.Listener) error {
 // Close drops every connection.
 func (s *Server) Close() error { return s.http.Close() }
 
-// seats limit how many requests do something at once.
-type seats chan struct{}
+// semaphore limits how many requests do something at once.
+type semaphore chan struct{}
 
-// take refuses the request if no seat is free.
-func (s seats) take(w http.ResponseWriter, why string) bool {
+// acquire refuses the request if the limit is met.
+func (s semaphore) acquire(w http.ResponseWriter, why string) bool {
 	select {
 	case s <- struct{}{}:
 		return true
@@ -125,4 +125,4 @@ func (s seats) take(w http.ResponseWriter, why string) bool {
 	}
 }
 
-func (s seats) leave() { <-s }
+func (s semaphore) release() { <-s }

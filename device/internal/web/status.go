@@ -20,13 +20,15 @@ func (s *Server) ask(w http.ResponseWriter, r *http.Request) (wire.Status, bool)
 }
 
 func (s *Server) status(w http.ResponseWriter, r *http.Request) {
-	if status, ok := s.ask(w, r); ok {
+	status, ok := s.ask(w, r)
+	if ok {
 		webguard.Answer(w, http.StatusOK, status)
 	}
 }
 
 func (s *Server) health(w http.ResponseWriter, r *http.Request) {
-	switch status, ok := s.ask(w, r); {
+	status, ok := s.ask(w, r)
+	switch {
 	case !ok:
 	case status.Camera.State != "ok":
 		webguard.Refuse(w, http.StatusServiceUnavailable, errors.New(strings.TrimSuffix("the camera is "+status.Camera.State+": "+status.Camera.Reason, ": ")))

@@ -1,4 +1,5 @@
-package device
+// Package control decides on pins: it runs the tracker and the rules on each observation, and on its timers.
+package control
 
 import (
 	"image"
@@ -8,9 +9,10 @@ import (
 
 	"seelatch/device/internal/config"
 	"seelatch/device/internal/pin"
+	"seelatch/device/internal/pipeline"
 	"seelatch/device/internal/rule"
-	"seelatch/device/internal/scene"
 	"seelatch/device/internal/store"
+	"seelatch/device/internal/thumb"
 	"seelatch/device/internal/track"
 	"seelatch/engine"
 	"seelatch/internal/wire"
@@ -18,11 +20,11 @@ import (
 
 // sink takes what the controller produces. None of its methods may keep a live camera's controller waiting.
 type sink interface {
-	publish(wire.Event)
-	call(webhook string, event wire.Rule)
-	keepCounts(store.Counts)
-	show(picture *image.YCbCr, found []engine.Detection)
-	snapshot(arrival wire.Object, picture *image.YCbCr, found []engine.Detection)
+	Publish(wire.Event)
+	Call(webhook string, event wire.Rule)
+	KeepCounts(store.Counts)
+	Show(picture *image.YCbCr, found []engine.Detection)
+	Snapshot(arrival wire.Object, picture *image.YCbCr, found []engine.Detection)
 }
 
 // controller turns observations into events and pin changes. It is told the time, so a replay and a live camera run
@@ -35,16 +37,16 @@ type controller struct {
 	emitFrames bool
 
 	health  health
-	watch   scene.Watch
+	watch   thumb.Watch
 	tracker track.Tracker
 	rules   *rule.Engine
 	counts  store.Counts
 
-	outputs     []pin.Output
-	tracking    track.Settings
-	pace        pace
-	strangeness strangeness
-	found       []engine.Detection // in the latest frame, at the config's thresholds
+	outputs  []pin.Output
+	tracking track.Settings
+	rate     frameRate
+	novelty  novelty
+	found    []engine.Detection // in the latest frame, at the config's thresholds
 
 	// The rules run while the arming switch makes contact, they are enabled remotely, and there is a pack.
 	contact, enabled, packless bool
@@ -75,7 +77,8 @@ func (c *controller) deadline() time.Time {
 // advance moves the clock, and acts on whatever has fallen due.
 func (c *controller) advance(now time.Time) {
 	c.now = now
-	if state, reason := c.health.overdue(now); state != "" {
+	state, reason := c.health.overdue(now)
+	if state != "" {
 		c.setHealth(state, reason)
 	}
 	c.report(c.switchPins(rule.Stale))
@@ -97,18 +100,19 @@ func (c *controller) lose(reason string) {
 
 func (c *controller) setHealth(state cameraState, reason string) {
 	previous := c.health.state
-	if c.health.state, c.health.reason = state, reason; state == previous || state == cameraOK && previous == "" {
+	c.health.state, c.health.reason = state, reason
+	if state == previous || state == cameraOK && previous == "" {
 		return
 	}
 	event := wire.Camera{Header: c.header("camera"), State: string(state), Reason: reason}
 	if state == cameraOK {
 		c.log.Info("the picture is back")
-		c.out.publish(event)
+		c.out.Publish(event)
 		return
 	}
 	switched := c.switchPins(rule.Stale)
 	c.log.Warn("no picture, so the outputs are at their safe levels", "reason", reason)
-	c.out.publish(event)
+	c.out.Publish(event)
 	c.report(c.tally(c.tracker.Lose(), "no picture"), switched)
 }
 
@@ -126,51 +130,53 @@ func (c *controller) enable(enabled bool) {
 
 func (c *controller) rearm() {
 	switched := c.switchPins(rule.Stale)
-	c.out.publish(wire.Arm{Header: c.header("arm"), Armed: c.contact && c.enabled})
+	c.out.Publish(wire.Arm{Header: c.header("arm"), Armed: c.contact && c.enabled})
 	c.report(switched)
 }
 
-func (c *controller) observe(o *observation) {
-	c.frame = o.number
-	if o.err != nil {
-		c.health.sawBad(c.now, o.err.Error())
+func (c *controller) observe(o *pipeline.Observation) {
+	c.frame = o.Number
+	if o.Err != nil {
+		c.health.sawBad(c.now, o.Err.Error())
 		return
 	}
-	c.size = o.picture.Rect.Size()
-	c.pace.note(c.now)
+	c.size = o.Picture.Rect.Size()
+	c.rate.note(c.now)
 	defer c.show(o)
 	if c.emitFrames {
-		c.out.publish(wire.Frame{
+		c.out.Publish(wire.Frame{
 			Header: c.header("frame"), Width: c.size.X, Height: c.size.Y,
-			Scores: wire.Scores(o.categories, o.result.Scores), Detections: wire.Detections(o.result.Detections),
+			Scores: wire.Scores(o.Categories, o.Result.Scores), Detections: wire.Detections(o.Result.Detections),
 		})
 	}
-	if trouble := c.watch.Judge(c.now, &o.thumbnail); trouble != "" {
+	trouble := c.watch.Judge(c.now, &o.Thumbnail)
+	if trouble != "" {
 		c.health.sawBad(c.now, string(trouble))
-		c.report(c.switchPins(rule.Stale, c.tracker.Skip(c.size, o.result.Candidates)...))
+		c.report(c.switchPins(rule.Stale, c.tracker.Skip(c.size, o.Result.Candidates)...))
 		return
 	}
 	c.health.sawGood(c.now)
 	c.setHealth(cameraOK, "")
-	events := c.tally(c.tracker.Update(c.now, c.size, o.result.Candidates, &o.thumbnail), "")
+	events := c.tally(c.tracker.Update(c.now, c.size, o.Result.Candidates, &o.Thumbnail), "")
 	c.report(events, c.switchPins(rule.Fresh))
-	if c.strangeness.note(c.now, o.result.Unfamiliar) {
+	news := c.novelty.note(c.now, o.Result.Unfamiliar)
+	if news {
 		c.log.Warn("this is not the scene that the pack was taught on, so it will find little: put the camera back, or teach it again with photos from here")
 	}
 	for _, event := range events {
 		if object, ok := event.(wire.Object); ok && object.Type == "enter" {
-			c.out.snapshot(object, &o.picture, c.strong(o))
+			c.out.Snapshot(object, &o.Picture, c.strong(o))
 		}
 	}
 }
 
 // show comes after the pins, since it may have to copy the picture.
-func (c *controller) show(o *observation) { c.out.show(&o.picture, c.strong(o)) }
+func (c *controller) show(o *pipeline.Observation) { c.out.Show(&o.Picture, c.strong(o)) }
 
 // strong returns the boxes that could start a track. They hold until its next call.
-func (c *controller) strong(o *observation) []engine.Detection {
+func (c *controller) strong(o *pipeline.Observation) []engine.Detection {
 	c.found = c.found[:0]
-	for _, box := range o.result.Candidates {
+	for _, box := range o.Result.Candidates {
 		if threshold, known := c.tracking.Thresholds[box.Category]; known && box.Confidence >= threshold {
 			c.found = append(c.found, box)
 		}
@@ -212,7 +218,7 @@ func (c *controller) callWebhook(fired *rule.Rule) wire.Rule {
 			event.Objects = append(event.Objects, c.boxOf(object))
 		}
 	}
-	c.out.call(fired.Webhook, event)
+	c.out.Call(fired.Webhook, event)
 	return event
 }
 
@@ -223,7 +229,7 @@ func (c *controller) boxOf(object *track.Track) wire.Detection {
 func (c *controller) report(batches ...[]wire.Event) {
 	for _, events := range batches {
 		for _, event := range events {
-			c.out.publish(event)
+			c.out.Publish(event)
 		}
 	}
 }
@@ -261,7 +267,7 @@ func (c *controller) tally(changes []track.Change, leaveReason string) (events [
 		}
 	}
 	if counted {
-		c.out.keepCounts(c.counts)
+		c.out.KeepCounts(c.counts)
 	}
 	return events
 }

@@ -1,4 +1,4 @@
-package scene
+package thumb
 
 import (
 	"image"

@@ -1,4 +1,4 @@
-package device
+package outlet
 
 import (
 	"bytes"
@@ -8,13 +8,16 @@ import (
 	"sync"
 
 	"seelatch/device/internal/config"
+	"seelatch/device/internal/ratelog"
 	"seelatch/device/internal/store"
+	"seelatch/device/internal/task"
 	"seelatch/engine"
 	"seelatch/internal/draw"
 	"seelatch/internal/wire"
 )
 
-const queuedSnapshots = 4
+// QueuedSnapshots is how many frames may wait for each target.
+const QueuedSnapshots = 4
 
 // snapshot is an arrival's frame, shared by all the queues that want it.
 type snapshot struct {
@@ -23,26 +26,27 @@ type snapshot struct {
 	marked  func() ([]byte, error) // a JPEG with the boxes
 }
 
-func (o *outlets) openSnapshots(cfg *config.Config) {
+func (o *Outlets) openSnapshots(cfg *config.Config) {
 	add := func(consume func(snapshot)) {
-		o.photos = append(o.photos, startQueue(o.guard, queuedSnapshots, consume))
+		o.photos = append(o.photos, task.StartQueue(o.tasks, QueuedSnapshots, consume))
 	}
 	if cfg.Snapshots.MaxBytes > 0 {
-		add(o.photographer(cfg.Snapshots))
+		add(o.albumWriter(cfg.Snapshots))
 	}
-	if o.page != nil {
-		add(func(s snapshot) { o.page.Remember(s.arrival, s.picture) })
+	if o.to.Page != nil {
+		add(func(s snapshot) { o.to.Page.Remember(s.arrival, s.picture) })
 	}
-	if o.link != nil && o.link.Snapshots {
+	if o.to.Link != nil && o.to.Link.Snapshots {
 		add(func(s snapshot) {
 			if data, err := s.marked(); err == nil {
-				o.link.Snapshot(s.arrival.Category, data)
+				o.to.Link.Snapshot(s.arrival.Category, data)
 			}
 		})
 	}
 }
 
-func (o *outlets) snapshot(arrival wire.Object, picture *image.YCbCr, found []engine.Detection) {
+// Snapshot copies an arrival's frame for the targets that want it.
+func (o *Outlets) Snapshot(arrival wire.Object, picture *image.YCbCr, found []engine.Detection) {
 	if o.photos == nil {
 		return
 	}
@@ -54,15 +58,16 @@ func (o *outlets) snapshot(arrival wire.Object, picture *image.YCbCr, found []en
 		return data.Bytes(), err
 	})}
 	for _, photos := range o.photos {
-		photos.put(o.patient, shared)
+		photos.Put(o.blocking, shared)
 	}
 }
 
-func (o *outlets) photographer(settings config.Snapshots) func(snapshot) {
+func (o *Outlets) albumWriter(settings config.Snapshots) func(snapshot) {
 	var album *store.Album
 	save := func(s snapshot) (path string, err error) {
 		if album == nil {
-			if album, err = store.OpenAlbum(o.disk, settings.Dir, settings.MaxBytes); err != nil {
+			album, err = store.OpenAlbum(o.to.Disk, settings.Dir, settings.MaxBytes)
+			if err != nil {
 				return "", err
 			}
 		}
@@ -72,12 +77,13 @@ func (o *outlets) photographer(settings config.Snapshots) func(snapshot) {
 		}
 		return album.Add(s.arrival.Time, s.arrival.Category, data)
 	}
-	unsaved := o.complaint("cannot store a snapshot")
+	unsaved := ratelog.New(o.log, "cannot store a snapshot")
 	return func(s snapshot) {
 		path, err := save(s)
-		if unsaved.note(err); err == nil {
+		unsaved.Warn(err)
+		if err == nil {
 			s.arrival.Type = "snapshot"
-			o.publish(wire.Snapshot{Header: s.arrival.Header, Track: s.arrival.Track, Path: path})
+			o.Publish(wire.Snapshot{Header: s.arrival.Header, Track: s.arrival.Track, Path: path})
 		}
 	}
 }

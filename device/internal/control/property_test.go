@@ -1,30 +1,35 @@
-package device
+package control
 
 import (
 	"errors"
+	"flag"
 	"image"
 	"log/slog"
+	"math"
+	"os"
 	"slices"
 	"testing"
 	"time"
 
 	"pgregory.net/rapid"
 
-	"seelatch/capture"
 	"seelatch/device/internal/config"
 	"seelatch/device/internal/pin"
 	"seelatch/device/internal/pin/pintest"
+	"seelatch/device/internal/pipeline"
 	"seelatch/device/internal/rule"
 	"seelatch/device/internal/store"
 	"seelatch/device/internal/track"
 	"seelatch/engine"
 	"seelatch/internal/wire"
+	"seelatch/modelpack"
 )
 
 const worldTimeout = 3 * time.Second
 
 var (
 	worldCategories = []string{"cat", "part", "squirrel"}
+	worldPack       = modelpack.Info{Categories: worldCategories, Thresholds: []float64{0.6, 0.6, 0.6}}
 	worldPins       = []string{"GPIO5", "GPIO17", "GPIO22"}
 )
 
@@ -52,7 +57,7 @@ type world struct {
 	controller *controller
 	config     config.Config
 	board      pintest.Board
-	views      map[string]*observation
+	views      map[string]*pipeline.Observation
 	objects    []engine.Detection
 
 	now, lastFrame time.Time
@@ -65,7 +70,7 @@ type world struct {
 	activations    *int
 }
 
-func newWorld(t *rapid.T, views map[string]*observation, activations *int) *world {
+func newWorld(t *rapid.T, views map[string]*pipeline.Observation, activations *int) *world {
 	w := &world{
 		t: t, views: views, activations: activations, now: time.Unix(1e9, 0), armed: true, lost: true,
 		active: map[string]bool{}, changed: map[string]time.Time{}, restTill: map[string]time.Time{}, open: map[int]bool{},
@@ -81,7 +86,7 @@ func newWorld(t *rapid.T, views map[string]*observation, activations *int) *worl
 		Zones: []track.Zone{{Name: "left", Outline: track.Polygon{{}, {X: 0.5}, {X: 0.5, Y: 1}, {Y: 1}}}},
 		Lines: []track.Line{{Name: "middle", From: track.Point{X: 0.5}, To: track.Point{X: 0.5, Y: 1}}},
 	}
-	w.check(w.config.Bind(rigPack))
+	w.check(w.config.Bind(worldPack))
 	bank, err := pin.Claim(&w.board, w.config.Outputs)
 	w.check(err)
 	w.controller = &controller{bank: bank, out: w, log: slog.New(slog.DiscardHandler), fail: w.check, counts: store.Counts{}, enabled: true, now: w.now}
@@ -99,12 +104,12 @@ func (w *world) rulesOf(name string) []rule.Rule {
 	return slices.DeleteFunc(slices.Clone(w.config.Rules), func(r rule.Rule) bool { return r.Pin != name })
 }
 
-func (*world) call(string, wire.Rule)                                 {}
-func (*world) show(*image.YCbCr, []engine.Detection)                  {}
-func (*world) keepCounts(store.Counts)                                {}
-func (*world) snapshot(wire.Object, *image.YCbCr, []engine.Detection) {}
+func (*world) Call(string, wire.Rule)                                 {}
+func (*world) Show(*image.YCbCr, []engine.Detection)                  {}
+func (*world) KeepCounts(store.Counts)                                {}
+func (*world) Snapshot(wire.Object, *image.YCbCr, []engine.Detection) {}
 
-func (w *world) publish(e wire.Event) {
+func (w *world) Publish(e wire.Event) {
 	switch e := e.(type) {
 	case wire.Object:
 		if inView, known := w.open[e.Track]; e.Type == "enter" && known || e.Type == "leave" && !inView {
@@ -175,12 +180,12 @@ func (w *world) frames(t *rapid.T, name string) {
 		for i := range w.objects {
 			w.objects[i].Box = w.objects[i].Box.Add(image.Pt(step, 0))
 		}
-		o.result.Candidates, w.mayFire = w.objects, name == "good"
+		o.Result.Candidates, w.mayFire = w.objects, name == "good"
 		w.controller.observe(o)
 		if w.mayFire {
 			w.lost, w.lastFrame = false, w.now
 		}
-		if o.err == nil {
+		if o.Err == nil {
 			w.checkVetoes()
 		}
 		w.mayFire = false
@@ -208,12 +213,7 @@ func (w *world) changeObjects(t *rapid.T) {
 }
 
 func TestNoSequenceOfSightingsAndFaultsBreaksAPinsLimits(t *testing.T) {
-	views := map[string]*observation{"corrupt": {err: errors.New("corrupt")}}
-	for name, packet := range map[string]capture.Packet{"good": emptyView, "dark": darkView} {
-		views[name] = new(observation)
-		must(t, new(capture.Decoder).Decode(&views[name].picture, &packet))
-		views[name].thumbnail.Sample(&views[name].picture)
-	}
+	views := map[string]*pipeline.Observation{"corrupt": {Err: errors.New("corrupt")}, "good": view(1), "dark": view(0.02)}
 	activations := 0
 	rapid.Check(t, func(t *rapid.T) {
 		w := newWorld(t, views, &activations)
@@ -240,7 +240,30 @@ func TestNoSequenceOfSightingsAndFaultsBreaksAPinsLimits(t *testing.T) {
 			}
 		}
 	})
-	if t.Logf("%d activations", activations); activations < 100 {
+	t.Logf("%d activations", activations)
+	if activations < 100 {
 		t.Error("too few pins fired for this to prove anything")
 	}
+}
+
+func TestMain(m *testing.M) {
+	if err := errors.Join(flag.Set("rapid.seed", "1"), flag.Set("rapid.checks", "500"), flag.Set("rapid.nofailfile", "true")); err != nil { // flags still override these
+		panic(err)
+	}
+	os.Exit(m.Run())
+}
+
+// view is a textured picture of 100 by 100.
+func view(gain float64) *pipeline.Observation {
+	o := &pipeline.Observation{Picture: *image.NewYCbCr(image.Rect(0, 0, 100, 100), image.YCbCrSubsampleRatio420)}
+	for i := range o.Picture.Y {
+		u, v := float64(i%100)/100, float64(i/100)/100
+		o.Picture.Y[i] = uint8(gain * (110 + 35*math.Sin(19*u+5*v) + 25*math.Sin(31*v-7*u*u)))
+	}
+	o.Thumbnail.Sample(&o.Picture)
+	return o
+}
+
+func sighting(category string, confidence float64, x, y int) engine.Detection {
+	return engine.Detection{Category: category, Confidence: confidence, Box: image.Rect(x-10, y-10, x+10, y+10)}
 }

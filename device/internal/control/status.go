@@ -1,4 +1,4 @@
-package device
+package control
 
 import (
 	"cmp"
@@ -11,15 +11,15 @@ import (
 	"seelatch/internal/wire"
 )
 
-func (l *loop) status() wire.Status {
-	c, loaded := l.controller, l.detector.model.Load()
+func (l *Loop) status() wire.Status {
+	c, loaded := l.controller, l.parts.Detector.Model()
 	status := wire.Status{
-		Version: l.version, Camera: c.cameraStatus(), Armed: c.armed(), Enabled: c.enabled, Counts: c.countsOf(loaded.info.Categories),
+		Version: l.options.Version, Camera: c.cameraStatus(), Armed: c.armed(), Enabled: c.enabled, Counts: c.countsOf(loaded.Info.Categories),
 		Pins: []wire.PinState{}, Zones: []wire.Place{}, Masks: []wire.Place{}, Lines: []wire.Place{},
-		MQTT: l.outlets.brokerState(), Dropped: l.outlets.dropped(),
+		MQTT: l.parts.Outlets.BrokerState(), Dropped: l.parts.Outlets.Dropped(),
 	}
-	if !loaded.missing {
-		status.Pack = &wire.Pack{ID: loaded.id, Categories: loaded.info.Categories, Pushed: loaded.pushed}
+	if !loaded.Missing {
+		status.Pack = &wire.Pack{ID: loaded.ID, Categories: loaded.Info.Categories, Pushed: loaded.Pushed}
 	}
 	for _, output := range c.outputs {
 		status.Pins = append(status.Pins, wire.PinState{Pin: output.Name, Active: c.rules.Active(output.Name)})
@@ -49,10 +49,10 @@ func place(name string, outline track.Polygon) wire.Place {
 func (c *controller) cameraStatus() wire.CameraStatus {
 	status := wire.CameraStatus{
 		State: cmp.Or(string(c.health.state), "starting"), Reason: c.health.reason,
-		Width: c.size.X, Height: c.size.Y, Frames: c.pace.frames, Unfamiliar: c.strangeness.lasts,
+		Width: c.size.X, Height: c.size.Y, Frames: c.rate.frames, Unfamiliar: c.novelty.lasts,
 	}
 	if c.health.state != cameraLost {
-		status.FPS = math.Round(10*c.pace.rate()) / 10
+		status.FPS = math.Round(10*c.rate.perSecond()) / 10
 	}
 	return status
 }

@@ -1,6 +1,6 @@
-// Package scene judges the picture as a whole, from a thumbnail: whether it can be trusted, and whether a part
+// Package thumb judges the picture as a whole, from a thumbnail: whether it can be trusted, and whether a part
 // of it still looks as it did.
-package scene
+package thumb
 
 import (
 	"image"

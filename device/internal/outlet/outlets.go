@@ -1,0 +1,175 @@
+// Package outlet takes events to standard output, the disk, the page, the broker and webhooks.
+package outlet
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"fmt"
+	"image"
+	"io"
+	"log/slog"
+	"maps"
+	"sync/atomic"
+
+	"seelatch/device/internal/config"
+	"seelatch/device/internal/mqtt"
+	"seelatch/device/internal/ratelog"
+	"seelatch/device/internal/store"
+	"seelatch/device/internal/task"
+	"seelatch/device/internal/web"
+	"seelatch/engine"
+	"seelatch/internal/wire"
+)
+
+// QueuedEvents is how many lines may wait for a reader of standard output.
+const QueuedEvents = 1024
+
+// Targets are where events go.
+type Targets struct {
+	Stdout io.Writer
+	Disk   store.Disk
+	Page   *web.Server // nil if it is off
+	Link   *mqtt.Link  // nil if it is off
+}
+
+// Outlets has a queue for each target, so that a slow one holds up neither the others nor the controller.
+type Outlets struct {
+	to    Targets
+	tasks task.Group
+	log   *slog.Logger
+	// blocking limits the wait for room in a queue. It has ended already for a live camera, and ends with the
+	// process for a replay.
+	blocking context.Context
+
+	lines  *task.Queue[wire.Event]
+	photos []*task.Queue[snapshot]
+	hooks  webhooks
+
+	counts      chan store.Counts // nil if they are not stored
+	stopKeeping context.CancelFunc
+	kept        <-chan struct{}
+
+	enabled  atomic.Bool
+	switched *task.Queue[struct{}] // asks for enabled to be stored
+}
+
+// Open starts the queues. Those of a replay drop nothing until ctx ends.
+func Open(ctx context.Context, tasks task.Group, log *slog.Logger, to Targets, cfg *config.Config, replay bool) *Outlets {
+	o := &Outlets{to: to, tasks: tasks, log: log, blocking: ctx, hooks: webhooks{tasks: tasks, log: log, queues: map[string]*task.Queue[wire.Rule]{}}}
+	if !replay {
+		o.blocking = task.Ended()
+	}
+	o.lines = task.StartQueue(tasks, QueuedEvents, o.printer())
+	o.openSnapshots(cfg)
+	if cfg.StateDir != "" {
+		var running context.Context
+		running, o.stopKeeping = context.WithCancel(context.Background())
+		o.counts = make(chan store.Counts, 1)
+		o.kept = tasks.Go(func() error { return o.saveCounts(running, cfg.StateDir) })
+	}
+	unsaved := ratelog.New(log, "cannot store the arm switch, so a restart will undo it")
+	o.switched = task.StartQueue(tasks, 1, func(struct{}) { unsaved.Warn(store.SaveEnabled(to.Disk, cfg.RemoteDir, o.enabled.Load())) })
+	return o
+}
+
+// Publish sends an event to every target that takes its kind.
+func (o *Outlets) Publish(event wire.Event) {
+	o.lines.Put(o.blocking, event)
+	if _, everyFrame := event.(wire.Frame); everyFrame {
+		return
+	}
+	if o.to.Page != nil {
+		o.to.Page.Publish(event)
+	}
+	if o.to.Link != nil {
+		o.to.Link.Publish(event)
+	}
+}
+
+// Show offers a frame to the page.
+func (o *Outlets) Show(picture *image.YCbCr, found []engine.Detection) {
+	if o.to.Page != nil {
+		o.to.Page.Show(picture, found)
+	}
+}
+
+// Refresh is for a change of state that has no event.
+func (o *Outlets) Refresh() {
+	if o.to.Link != nil {
+		o.to.Link.Refresh()
+	}
+}
+
+// Call posts to a webhook.
+func (o *Outlets) Call(address string, event wire.Rule) { o.hooks.call(address, event) }
+
+// KeepCounts has the totals stored.
+func (o *Outlets) KeepCounts(counts store.Counts) {
+	if o.counts != nil {
+		task.ReplaceLatest(o.counts, maps.Clone(counts))
+	}
+}
+
+// KeepEnabled has the remote switch stored.
+func (o *Outlets) KeepEnabled(enabled bool) {
+	o.enabled.Store(enabled)
+	o.switched.Offer(struct{}{})
+}
+
+// BrokerState is "off", "connected" or "disconnected".
+func (o *Outlets) BrokerState() string {
+	switch {
+	case o.to.Link == nil:
+		return "off"
+	case o.to.Link.Connected():
+		return "connected"
+	}
+	return "disconnected"
+}
+
+// Dropped counts what each target has lost.
+func (o *Outlets) Dropped() wire.Dropped {
+	dropped := wire.Dropped{Output: o.lines.Dropped(), Webhooks: o.hooks.dropped()}
+	for _, photos := range o.photos {
+		dropped.Snapshots += photos.Dropped()
+	}
+	if o.to.Link != nil {
+		dropped.MQTT = o.to.Link.Dropped()
+	}
+	return dropped
+}
+
+// Close lets the queues drain.
+func (o *Outlets) Close() {
+	if o.counts != nil {
+		o.stopKeeping()
+		task.Await(o.blocking, o.kept)
+	}
+	o.switched.Close(o.blocking)
+	for _, photos := range o.photos {
+		photos.Close(o.blocking)
+	}
+	o.lines.Close(o.blocking)
+	o.hooks.close()
+}
+
+func (o *Outlets) printer() func(wire.Event) {
+	var line bytes.Buffer
+	encoder := json.NewEncoder(&line)
+	encoder.SetEscapeHTML(false)
+	unwritten, slow := ratelog.New(o.log, "cannot print events, and carrying on without"), ratelog.New(o.log, "standard output is not being read, so events are dropped")
+	var told int64
+	return func(event wire.Event) {
+		line.Reset()
+		err := encoder.Encode(event)
+		if err == nil {
+			_, err = o.to.Stdout.Write(line.Bytes())
+		}
+		unwritten.Warn(err)
+		if dropped := o.lines.Dropped(); dropped > told {
+			told = dropped
+			slow.Warn(fmt.Errorf("%d dropped so far", dropped))
+		}
+	}
+}

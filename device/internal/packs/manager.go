@@ -1,0 +1,166 @@
+package packs
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"sync"
+	"sync/atomic"
+
+	"seelatch/device/internal/config"
+	"seelatch/device/internal/store"
+	"seelatch/device/internal/task"
+	"seelatch/internal/rollout"
+	"seelatch/modelpack"
+)
+
+// Manager does the slow part of every change of pack or rules, one at a time, while the old ones keep running.
+type Manager struct {
+	loader Loader
+	disk   store.Disk
+	flags  config.Flags
+	apply  func(Change)
+
+	changing sync.Mutex
+	config   *config.Config
+	model    atomic.Pointer[Model]
+}
+
+// NewManager starts from a config and its pack. It gives the outcome of each change to apply.
+func NewManager(loader Loader, disk store.Disk, flags config.Flags, cfg *config.Config, loaded *Model, apply func(Change)) *Manager {
+	m := &Manager{loader: loader, disk: disk, flags: flags, config: cfg, apply: apply}
+	m.model.Store(loaded)
+	return m
+}
+
+// Change is a config and its pack, or why they are refused.
+type Change struct {
+	Config *config.Config
+	Model  *Model
+	Err    error
+}
+
+// ReloadOnRequest reads the config and the pack again for each request, until ctx ends.
+func (m *Manager) ReloadOnRequest(ctx context.Context, requests <-chan struct{}) error {
+	for {
+		_, asked := task.Receive(ctx, requests)
+		if !asked {
+			return nil
+		}
+		if err := m.reload(); err != nil {
+			m.apply(Change{Err: err})
+		}
+	}
+}
+
+func (m *Manager) reload() error {
+	m.changing.Lock()
+	defer m.changing.Unlock()
+	cfg, err := config.Load(m.flags)
+	if err != nil {
+		return err
+	}
+	if err := m.config.CanBecome(cfg); err != nil {
+		return err
+	}
+	loaded, err := m.loader.Choose(cfg)
+	if err != nil {
+		return err
+	}
+	if loaded.Missing && !m.model.Load().Missing {
+		return errors.New("the pack is gone")
+	}
+	m.run(cfg, loaded)
+	return nil
+}
+
+func (m *Manager) run(cfg *config.Config, loaded *Model) {
+	m.config = cfg
+	m.model.Store(loaded)
+	m.apply(Change{Config: cfg, Model: loaded})
+}
+
+// Pack returns the running pack, or nil.
+func (m *Manager) Pack() io.WriterTo { return m.model.Load().Pack }
+
+// Install runs a pack that was pushed, and keeps the one before it.
+func (m *Manager) Install(_ context.Context, data []byte) error {
+	return m.change(func(state *store.Packs) error { return m.add(state, data) })
+}
+
+// TakeRollout installs a signed pack, unless it has been taken before.
+func (m *Manager) TakeRollout(_ context.Context, signed rollout.Rollout) error {
+	return m.change(func(state *store.Packs) error {
+		switch {
+		case signed.Sequence == state.Sequence:
+			return errUnchanged
+		case signed.Sequence < state.Sequence:
+			return errors.New("it is older than the last rollout that was taken: check the desktop's clock, and push again")
+		}
+		state.Sequence = signed.Sequence
+		return m.add(state, signed.Pack)
+	})
+}
+
+// RollBack swaps the running pack with the one before it.
+func (m *Manager) RollBack(context.Context) error {
+	return m.change(func(state *store.Packs) error {
+		if state.Previous == "" && (state.Current == "" || state.Over == "") {
+			return errors.New("there is no earlier pack to go back to")
+		}
+		state.Current, state.Previous = state.Previous, state.Current
+		return nil
+	})
+}
+
+func (m *Manager) add(state *store.Packs, data []byte) error {
+	if _, err := modelpack.Read(bytes.NewReader(data)); err != nil {
+		return err
+	}
+	digest, err := store.AddPack(m.disk, m.config.RemoteDir, data)
+	if digest != state.Current {
+		state.Current, state.Previous = digest, state.Current
+	}
+	return err
+}
+
+var errUnchanged = errors.New("there is nothing to change")
+
+// change edits the stored state, but only if the pack that it then names loads from the disk and suits the rules.
+func (m *Manager) change(edit func(*store.Packs) error) error {
+	m.changing.Lock()
+	defer m.changing.Unlock()
+	cfg, err := m.config.Unbound()
+	if err != nil {
+		return err
+	}
+	defer store.TidyPacks(m.disk, cfg.RemoteDir)
+	state, err := m.loader.pushedPacks(cfg)
+	if err == nil {
+		err = edit(&state)
+	}
+	if errors.Is(err, errUnchanged) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	var loaded *Model
+	if state.Current == "" {
+		loaded, err = m.loader.bind(cfg)
+	} else {
+		loaded, err = m.loader.loadPushed(cfg, state.Current)
+		if err == nil {
+			err = cfg.Bind(loaded.Info)
+		}
+	}
+	if err != nil {
+		return err
+	}
+	if err := store.SavePacks(m.disk, cfg.RemoteDir, state); err != nil {
+		return fmt.Errorf("cannot store the change of pack: %w", err)
+	}
+	m.run(cfg, loaded)
+	return nil
+}

@@ -1,0 +1,49 @@
+// Package packs chooses the pack that runs, and replaces it on a reload, a push or a rollout.
+package packs
+
+import (
+	"image"
+	"io"
+	"os"
+
+	"seelatch/engine"
+	"seelatch/internal/wire"
+	"seelatch/modelpack"
+)
+
+// Model is a pack, ready to detect with.
+type Model struct {
+	Info   modelpack.Info
+	Detect func(*image.YCbCr) engine.Result
+
+	Pack    io.WriterTo
+	ID      string // the file's SHA-256
+	Pushed  bool
+	Missing bool // there is no pack yet
+}
+
+// noModel stands in until the first pack is pushed.
+func noModel() *Model {
+	return &Model{Missing: true, Detect: func(*image.YCbCr) engine.Result { return engine.Result{} }}
+}
+
+// Load reads a pack file.
+func Load(path string, opt engine.Options) (*Model, error) {
+	pack, err := modelpack.Load(path)
+	if err != nil {
+		return nil, err
+	}
+	return &Model{Info: pack.Info(), Detect: engine.New(pack, opt).Detect, Pack: pack, ID: FileDigest(path)}, nil
+}
+
+// FileDigest returns "" for anything but a file that could be a pack. A pipe can be read only once.
+func FileDigest(path string) string {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() > modelpack.MaxBytes {
+		return ""
+	}
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return ""
+	}
+	return wire.Digest(data)
+}
