@@ -25,8 +25,9 @@ type threshold struct {
 }
 
 func (c *Config) mention(s setting, names []string) []string {
+	place := s.place()
 	for i := range names {
-		c.mentions = append(c.mentions, mention{&names[i], s.place()})
+		c.mentions = append(c.mentions, mention{&names[i], place})
 	}
 	return names
 }
@@ -77,6 +78,9 @@ func (c *Config) Bind(pack modelpack.Info) error {
 			continue
 		}
 		faults = append(faults, Fault{m.place, fmt.Sprintf("the pack has no category %q: %s", *m.name, suggest(typed, pack.Categories))})
+		if faults.full() {
+			break
+		}
 	}
 	c.Tracking.Thresholds = map[string]float64{}
 	for i, category := range pack.Categories {

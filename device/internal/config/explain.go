@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/pelletier/go-toml/v2"
 )
@@ -54,7 +55,8 @@ func explainSyntax(fault *toml.DecodeError, text []byte) string {
 		return message
 	}
 	number, _ := fault.Position()
-	if lines := strings.Split(string(text), "\n"); 0 < number && number <= len(lines) && explainTyping(lines[number-1]) != "" {
+	lines := strings.Split(string(text), "\n")
+	if 0 < number && number <= len(lines) && explainTyping(lines[number-1]) != "" {
 		return explainTyping(lines[number-1])
 	}
 	return message + `: check the brackets, and that text and times are in plain double quotes, as in "2s"`
@@ -75,7 +77,7 @@ func expectedShape(key []string) string {
 }
 
 // keysByTable lists the keys of each table. The top of the file is the table "".
-func keysByTable() map[string][]string {
+var keysByTable = sync.OnceValue(func() map[string][]string {
 	keys := map[string][]string{}
 	for top := range reflect.TypeFor[file]().Fields() {
 		name, table := top.Tag.Get("toml"), top.Type
@@ -90,18 +92,39 @@ func keysByTable() map[string][]string {
 		}
 	}
 	return keys
+})
+
+// explainKey says why the config has no such key, or returns "" if it has.
+func explainKey(path []string) string {
+	table := reflect.TypeFor[file]()
+	for depth, key := range path {
+		if table.Kind() == reflect.Slice {
+			table = table.Elem()
+		}
+		switch {
+		case table.Kind() == reflect.Map:
+			table = table.Elem()
+		case table.Kind() != reflect.Struct || table == reflect.TypeFor[value]():
+			return fmt.Sprintf("%s takes one value, not keys of its own: if the dot is part of a name, put the name in quotes", path[depth-1])
+		default:
+			parent := strings.ToLower(strings.Join(path[:depth], "."))
+			field := slices.Index(keysByTable()[parent], strings.ToLower(key))
+			if field < 0 {
+				return unknownKey(parent, key)
+			}
+			table = table.Field(field).Type
+		}
+	}
+	return ""
 }
 
-func unknownKey(path []string) string {
-	keys, table, key := keysByTable(), "", path[0]
-	if len(path) > 1 && keys[strings.ToLower(key)] != nil {
-		table, key = strings.ToLower(key), path[1]
-	}
+func unknownKey(table, key string) string {
+	keys := keysByTable()
 	switch {
 	case table != "" && slices.Contains(keys[""], key) && keys[key] == nil:
 		return fmt.Sprintf("%q belongs at the top of the file, before any [table]", key)
-	case len(path) == 1 && slices.Contains(keys["camera"], key):
+	case table == "" && slices.Contains(keys["camera"], key):
 		return fmt.Sprintf("%q belongs under [camera]", key)
 	}
-	return fmt.Sprintf("unknown key %q: %s", key, suggest(key, keys[table]))
+	return fmt.Sprintf("unknown key %.100q: %s", key, suggest(key, keys[table]))
 }

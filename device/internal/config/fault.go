@@ -25,10 +25,18 @@ func (f Fault) String() string {
 // Error lists mistakes, one a line.
 type Error []Fault
 
+// maxFaults is how many mistakes are listed. Checks whose cost grows with their number stop at one more.
+const maxFaults = 30
+
+func (e Error) full() bool { return len(e) > maxFaults }
+
 func (e Error) Error() string {
-	lines := make([]string, len(e))
-	for i, fault := range e {
-		lines[i] = fault.String()
+	var lines []string
+	for _, fault := range e[:min(len(e), maxFaults)] {
+		lines = append(lines, fault.String())
+	}
+	if e.full() {
+		lines = append(lines, "there are more mistakes: mend these first")
 	}
 	return strings.Join(lines, "\n")
 }
@@ -45,9 +53,8 @@ func suggest(wrong string, right []string) string {
 	if len(right) == 0 {
 		return "none is defined"
 	}
-	distance := func(name string) int {
-		return levenshtein.ComputeDistance(strings.ToLower(wrong), strings.ToLower(name))
-	}
+	wrong = strings.ToLower(wrong[:min(len(wrong), maxKeyBytes)])
+	distance := func(name string) int { return levenshtein.ComputeDistance(wrong, strings.ToLower(name)) }
 	nearest := slices.MinFunc(right, func(a, b string) int { return cmp.Compare(distance(a), distance(b)) })
 	if distance(nearest) <= max(2, len(nearest)/2) {
 		return fmt.Sprintf("did you mean %q?", nearest)

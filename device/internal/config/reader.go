@@ -18,7 +18,6 @@ import (
 type reader struct {
 	path   string
 	lines  map[string]int
-	twins  Error // keys that differ only in case
 	faults Error
 }
 
@@ -52,7 +51,7 @@ func (s setting) name() string { return s.key[strings.LastIndexByte(s.key, '.')+
 // failf records a fault, unless its place has one already, from which this one would only follow.
 func (s setting) failf(format string, args ...any) {
 	place := s.place()
-	if !slices.ContainsFunc(s.r.faults, func(f Fault) bool { return f.Place == place }) {
+	if !s.r.faults.full() && !slices.ContainsFunc(s.r.faults, func(f Fault) bool { return f.Place == place }) {
 		s.r.faults = append(s.r.faults, Fault{place, fmt.Sprintf(format, args...)})
 	}
 }
