@@ -22,7 +22,7 @@ type Options struct {
 // Detector finds a pack's categories. It is for one goroutine at a time.
 type Detector struct {
 	model   *model.Model
-	weigher weigher
+	scorer  scorer
 	nothing []float64 // a score of 0 for each category
 	result  Result
 }
@@ -31,7 +31,7 @@ type Detector struct {
 func New(pack *modelpack.Pack, opt Options) *Detector {
 	m := model.Sealed(*pack).Open()
 	boxes := min(len(m.Categories), m.Search.Voted) * m.Search.Boxes
-	return &Detector{model: m, weigher: newWeigher(m, opt), nothing: make([]float64, len(m.Categories)), result: Result{
+	return &Detector{model: m, scorer: newScorer(m, opt), nothing: make([]float64, len(m.Categories)), result: Result{
 		Scores: make([]float64, len(m.Categories)), Detections: make([]Detection, 0, boxes), Candidates: make([]Detection, 0, boxes),
 	}}
 }
@@ -43,12 +43,12 @@ func (d *Detector) Detect(frame *image.YCbCr) Result {
 	if min(size.X, size.Y) < smallestFrame {
 		return Result{Scores: d.nothing}
 	}
-	evidence := d.weigher.Weigh(frame)
+	evidence := d.scorer.ScoreFrame(frame)
 	if evidence == nil {
 		return *r
 	}
 	r.Detections, r.Candidates = r.Detections[:0], r.Candidates[:0]
-	r.Unfamiliar = evidence.Frame[0][model.Strange] > 0.1
+	r.Unfamiliar = evidence.Frame[0][model.Novelty] > 0.1
 	for c, terms := range evidence.Frame {
 		r.Scores[c] = probability(d.model.Categories[c].InFrame.LogOdds(terms))
 	}

@@ -66,7 +66,8 @@ func TestBoxesAreMeasuredFromTheCornerOfACrop(t *testing.T) {
 func passing(count int) (frames []*image.YCbCr) {
 	n := 0
 	for frame := range scene.New(320, 240, 3).Sequence(scene.Gear) {
-		if n++; n > 26 {
+		n++
+		if n > 26 {
 			frames = append(frames, frame)
 		}
 		if len(frames) == count {

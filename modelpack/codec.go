@@ -21,7 +21,8 @@ func (c *codec) next(n int) []byte {
 		c.data = append(c.data, make([]byte, n)...)
 		return c.data[len(c.data)-n:]
 	}
-	if c.failed = c.failed || n > len(c.data); c.failed {
+	c.failed = c.failed || n > len(c.data)
+	if c.failed {
 		return nil
 	}
 	field := c.data[:n]
@@ -66,7 +67,8 @@ func counted[T any](c *codec, list *[]T, size int) []T {
 	n := len(*list)
 	c.ints(&n)
 	if !c.writing {
-		if c.failed = c.failed || n > len(c.data)/size; !c.failed && n > 0 {
+		c.failed = c.failed || n > len(c.data)/size
+		if !c.failed && n > 0 {
 			*list = make([]T, n)
 		}
 	}

@@ -25,10 +25,10 @@ func hierarchyLayout(c *codec, m *model.Model) {
 			c.floats(&p.X, &p.Y, &p.Across, &p.Shear, &p.Down)
 		}
 		for i := range m.Categories {
-			for j := range counted(c, &m.Categories[i].Clues, 24) {
-				clue := &m.Categories[i].Clues[j]
-				c.ints(&clue.Part)
-				c.floats(&clue.Weight, &clue.Frame[0], &clue.Frame[1], &clue.Frame[2], &clue.Frame[3])
+			for j := range counted(c, &m.Categories[i].PartWeights, 24) {
+				weight := &m.Categories[i].PartWeights[j]
+				c.ints(&weight.Part)
+				c.floats(&weight.Weight, &weight.Frame[0], &weight.Frame[1], &weight.Frame[2], &weight.Frame[3])
 			}
 		}
 	})

@@ -7,7 +7,7 @@ func layout(c *codec, m *model.Model) {
 	c.section("SRCH", func(c *codec) {
 		s := &m.Search
 		c.ints(&m.Size, &m.FirstLevel, &s.Voted, &s.Boxes, &s.Verified)
-		c.floats(&s.Promising, &s.Snapped, &s.Alike, &s.Overlap, &s.Blended, &s.Inside, &s.Softness)
+		c.floats(&s.Promising, &s.RefineAbove, &s.PreNMSIoU, &s.NMSIoU, &s.VotingIoU, &s.Inside, &s.Softness)
 	})
 	c.section("WORD", func(c *codec) {
 		c.ints(&m.Codebook.Second.Words)
@@ -34,12 +34,12 @@ func layout(c *codec, m *model.Model) {
 	c.section("SCEN", func(c *codec) {
 		c.weights(&m.Context.Mean)
 		c.weights(&m.Context.Scale)
-		c.weights(&m.Familiar.Scene)
-		c.floats(&m.Familiar.Radius)
+		c.weights(&m.Scene.Mean)
+		c.floats(&m.Scene.Radius)
 	})
 	c.section("EDGE", func(c *codec) {
-		for side := range m.Edges {
-			linearLayout(c, &m.Edges[side])
+		for side := range m.BoxRegressor {
+			linearLayout(c, &m.BoxRegressor[side])
 		}
 	})
 	c.section("CATS", func(c *codec) {

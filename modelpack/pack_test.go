@@ -74,10 +74,10 @@ func TestEachKindOfDamageIsNamed(t *testing.T) {
 		{changed(func(m *model.Model) { m.Categories[0].Template.Weights[5] = float32(math.NaN()) }), "out of range"},
 		{changed(func(m *model.Model) { m.Categories[0].Template.Windows[0].Width = 999 }), "out of range"},
 		{changed(func(m *model.Model) { m.Categories[0].Bags.Weights = m.Categories[0].Bags.Weights[8:] }), "out of range"},
-		{changed(func(m *model.Model) { m.Edges[3].Weights = m.Edges[3].Weights[8:] }), "edges"},
+		{changed(func(m *model.Model) { m.BoxRegressor[3].Weights = m.BoxRegressor[3].Weights[8:] }), "box regressor"},
 		{changed(func(m *model.Model) {
 			m.Hierarchy = &model.Hierarchy{Peaks: model.Peaks{Strength: 0.2}}
-			m.Categories[0].Clues = []model.Clue{{Part: 3, Frame: model.Frame{0, 0, 1, 1}}}
+			m.Categories[0].PartWeights = []model.PartWeight{{Part: 3, Frame: model.Frame{0, 0, 1, 1}}}
 		}), "hierarchy"},
 	} {
 		if _, err := Read(bytes.NewReader(c.data)); err == nil || !strings.Contains(err.Error(), c.want) {

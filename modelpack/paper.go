@@ -80,7 +80,8 @@ func (c *codec) flags(values ...*bool) {
 		if *v {
 			n = 1
 		}
-		if c.ints(&n); !c.writing {
+		c.ints(&n)
+		if !c.writing {
 			*v, c.failed = n == 1, c.failed || n > 1
 		}
 	}

@@ -11,15 +11,15 @@ import (
 	"sync"
 
 	"seelatch/engine/internal/codebook"
-	"seelatch/engine/internal/crew"
-	"seelatch/engine/internal/geom"
 	"seelatch/engine/internal/hierarchy"
 	"seelatch/engine/internal/induce"
 	"seelatch/engine/internal/lexicon"
+	"seelatch/engine/internal/parallel"
 	"seelatch/engine/internal/pipeline"
 	"seelatch/engine/internal/pyramid"
 	"seelatch/engine/internal/simd"
 	"seelatch/engine/learn"
+	"seelatch/internal/geom"
 	"seelatch/internal/model"
 )
 
@@ -41,11 +41,11 @@ type album struct {
 	failures []error      // of each photo
 	searched []int        // photos that differ from each other
 	progress func(step string, done, total int)
-	workers  *crew.Crew
+	workers  *parallel.Pool
 
 	model      *model.Model
 	extractors []*pipeline.Extractor
-	scenery    induce.Scenery
+	scenery    induce.MeanScene
 }
 
 // photoPrint is a photo, no larger than discovery needs it.
@@ -57,7 +57,7 @@ type photoPrint struct {
 func newAlbum(photos []learn.Photo, progress func(step string, done, total int)) *album {
 	return &album{
 		photos: photos, prints: make([]photoPrint, len(photos)), failures: make([]error, len(photos)),
-		progress: progress, workers: crew.New(runtime.GOMAXPROCS(0)),
+		progress: progress, workers: parallel.NewPool(runtime.GOMAXPROCS(0)),
 	}
 }
 
@@ -126,7 +126,7 @@ func (a *album) open(ctx context.Context) error {
 	for i, photo := range a.searched {
 		pictures[i] = a.prints[photo].small
 	}
-	a.scenery = induce.NewScenery(pictures, a.extractors[0])
+	a.scenery = induce.NewMeanScene(pictures, a.extractors[0])
 	return nil
 }
 
@@ -142,15 +142,15 @@ func (a *album) learnWords(ctx context.Context) error {
 	lexicon.Cluster(a.model, slices.Concat(drawn...), discoveryWords, discoverySharpness, rand.New(rand.NewPCG(0, 0)), a.workers)
 	cache := codebook.NewCache(&a.model.Parts, &a.model.Codebook)
 	for range a.workers.Size() {
-		a.extractors = append(a.extractors, pipeline.NewExtractor(a.model, cache, crew.New(1)))
+		a.extractors = append(a.extractors, pipeline.NewExtractor(a.model, cache, parallel.NewPool(1)))
 	}
 	return nil
 }
 
 func (a *album) search(ctx context.Context) (*induce.Result, error) {
-	sheets := make([][]hierarchy.Sheet, len(a.searched))
+	sheets := make([][]hierarchy.TokenMap, len(a.searched))
 	err := a.each(ctx, "Searching", len(sheets), func(worker, i int) {
-		sheets[i] = a.scenery.Sheets(a.prints[a.searched[i]].small, a.extractors[worker])
+		sheets[i] = a.scenery.TokenMaps(a.prints[a.searched[i]].small, a.extractors[worker])
 	})
 	if err != nil {
 		return nil, err

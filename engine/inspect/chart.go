@@ -13,8 +13,8 @@ import (
 	"golang.org/x/image/math/f64"
 	"golang.org/x/image/math/fixed"
 
-	"seelatch/engine/internal/geom"
 	"seelatch/engine/internal/induce"
+	"seelatch/internal/geom"
 )
 
 // The chart's measures, in pixels.

@@ -7,10 +7,10 @@ import (
 	"image"
 	"slices"
 
-	"seelatch/engine/internal/geom"
 	"seelatch/engine/internal/hierarchy"
 	"seelatch/engine/internal/induce"
 	"seelatch/engine/learn"
+	"seelatch/internal/geom"
 	"seelatch/internal/model"
 )
 
@@ -136,7 +136,7 @@ func (a *album) locate(ctx context.Context, pairs []model.Pair, parts []Part) er
 			return
 		}
 		parse := hierarchy.NewParse(discoveryWords, len(pairs))
-		for _, sheet := range a.scenery.Sheets(p.small, a.extractors[worker]) {
+		for _, sheet := range a.scenery.TokenMaps(p.small, a.extractors[worker]) {
 			parse.Run(&sheet, pairs)
 			for part := range pairs {
 				for _, instance := range parse.Of(part) {

@@ -8,8 +8,8 @@ import (
 
 	"seelatch/engine"
 	"seelatch/engine/internal/fit"
-	"seelatch/engine/internal/geom"
 	"seelatch/engine/internal/pipeline"
+	"seelatch/internal/geom"
 	"seelatch/internal/model"
 	"seelatch/modelpack"
 )
@@ -43,7 +43,7 @@ type Term struct {
 
 var termNames = [model.TermCount]string{
 	model.Vote: "vote", model.Context: "context", model.Bags: "bags", model.Rival: "rival",
-	model.Compositions: "compositions", model.Pairs: "pairs", model.Strange: "unfamiliar", model.Parsed: "hierarchy",
+	model.Compositions: "compositions", model.Pairs: "pairs", model.Novelty: "unfamiliar", model.HierarchyScore: "hierarchy",
 }
 
 // account is all that is drawn of one category.

@@ -9,8 +9,8 @@ import (
 
 	"seelatch/engine"
 	"seelatch/engine/internal/fit"
-	"seelatch/engine/internal/geom"
 	"seelatch/engine/learn"
+	"seelatch/internal/geom"
 	"seelatch/internal/model"
 	"seelatch/internal/scene"
 	"seelatch/modelpack"

@@ -5,11 +5,11 @@ import (
 	"slices"
 
 	"seelatch/engine/internal/codebook"
-	"seelatch/engine/internal/crew"
-	"seelatch/engine/internal/geom"
+	"seelatch/engine/internal/parallel"
 	"seelatch/engine/internal/pipeline"
 	"seelatch/engine/internal/shape"
 	"seelatch/engine/internal/verify"
+	"seelatch/internal/geom"
 	"seelatch/internal/model"
 )
 
@@ -22,7 +22,7 @@ type gridLens struct {
 }
 
 func newGridLens(m *model.Model) *gridLens {
-	extractor := pipeline.NewExtractor(m, codebook.NewCache(&m.Parts, &m.Codebook), crew.New(1))
+	extractor := pipeline.NewExtractor(m, codebook.NewCache(&m.Parts, &m.Codebook), parallel.NewPool(1))
 	g := &gridLens{model: m, extractor: extractor, locator: pipeline.NewLocator(extractor)}
 	if m.Verifier != nil {
 		g.verifier = shape.NewVerifier(m)
@@ -32,7 +32,7 @@ func newGridLens(m *model.Model) *gridLens {
 
 func (g *gridLens) weigh(frame *image.YCbCr) *pipeline.Evidence {
 	g.extractor.Extract(frame)
-	evidence := g.locator.Locate(g.model.Categories, &g.model.Edges)
+	evidence := g.locator.Locate(g.model.Categories, &g.model.BoxRegressor)
 	if v := g.model.Verifier; v != nil {
 		g.verifier.Verify(evidence, g.extractor.Fields[g.model.FirstLevel:], &v.Shape)
 	}

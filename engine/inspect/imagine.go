@@ -8,7 +8,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"seelatch/engine/internal/geom"
+	"seelatch/internal/geom"
 )
 
 // The measures of an imagined object, in pixels.

@@ -4,8 +4,8 @@ import (
 	"image"
 
 	"seelatch/engine/internal/fit"
-	"seelatch/engine/internal/geom"
 	"seelatch/engine/internal/pipeline"
+	"seelatch/internal/geom"
 	"seelatch/internal/model"
 )
 

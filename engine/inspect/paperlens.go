@@ -6,11 +6,11 @@ import (
 	"slices"
 
 	"seelatch/engine/internal/dense"
-	"seelatch/engine/internal/geom"
 	"seelatch/engine/internal/nkda"
 	"seelatch/engine/internal/pipeline"
 	"seelatch/engine/internal/shape"
 	"seelatch/engine/internal/simd"
+	"seelatch/internal/geom"
 	"seelatch/internal/model"
 )
 

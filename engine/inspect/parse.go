@@ -3,11 +3,11 @@ package inspect
 import (
 	"image"
 
-	"seelatch/engine/internal/geom"
 	"seelatch/engine/internal/hierarchy"
+	"seelatch/internal/geom"
 )
 
-// parses returns each instance of a category's clues that supports a box in the last frame.
+// parses returns each instance of a category's weighted parts that supports a box in the last frame.
 func (g *gridLens) parses(category int, box geom.Box) (trees []parseTree) {
 	h := g.model.Hierarchy
 	if h == nil {
@@ -15,13 +15,13 @@ func (g *gridLens) parses(category int, box geom.Box) (trees []parseTree) {
 	}
 	parse, fields := hierarchy.NewParse(len(g.model.Codebook.Words), len(h.Parts)), g.extractor.Fields[g.model.FirstLevel:]
 	for level := range fields {
-		var sheet hierarchy.Sheet
+		var sheet hierarchy.TokenMap
 		sheet.Peaks(&fields[level], nil, h.Peaks)
 		parse.Run(&sheet, h.Parts)
-		for _, clue := range g.model.Categories[category].Clues {
-			for _, instance := range parse.Of(clue.Part) {
-				if hierarchy.Support([]hierarchy.Sighting{parse.Sighting(&instance)}, clue.Frame, box) > 0 {
-					trees = append(trees, newParseTree(parse, h.Parts, clue.Part, &instance))
+		for _, weight := range g.model.Categories[category].PartWeights {
+			for _, instance := range parse.Of(weight.Part) {
+				if hierarchy.Support([]hierarchy.Occurrence{parse.Occurrence(&instance)}, weight.Frame, box) > 0 {
+					trees = append(trees, newParseTree(parse, h.Parts, weight.Part, &instance))
 				}
 			}
 		}

@@ -3,7 +3,7 @@ package inspect
 import (
 	"testing"
 
-	"seelatch/engine/internal/geom"
+	"seelatch/internal/geom"
 	"seelatch/internal/model"
 	"seelatch/internal/scene"
 	"seelatch/modelpack"
@@ -19,8 +19,8 @@ func TestAParseIsDrawnWhereverTheHierarchyHasASay(t *testing.T) {
 		frame, _ := belt.Photo(scene.Gear, scene.Nut, scene.Bracket)
 		for _, c := range lens.weigh(frame).Candidates {
 			trees := lens.parses(c.Category, c.Box)
-			if parsed += len(trees); len(trees) > 0 != (c.Terms[model.Parsed] > 0) {
-				t.Errorf("%d parses for the term %v", len(trees), c.Terms[model.Parsed])
+			if parsed += len(trees); len(trees) > 0 != (c.Terms[model.HierarchyScore] > 0) {
+				t.Errorf("%d parses for the term %v", len(trees), c.Terms[model.HierarchyScore])
 			}
 			for _, tree := range trees {
 				if len(tree.children) != 2 || tree.box.Intersect(geom.Whole) != tree.box {

@@ -7,8 +7,8 @@ import (
 
 	"golang.org/x/image/vector"
 
-	"seelatch/engine/internal/geom"
 	"seelatch/engine/internal/hierarchy"
+	"seelatch/internal/geom"
 	"seelatch/internal/model"
 )
 
@@ -22,7 +22,7 @@ type parseTree struct {
 
 func newParseTree(parse *hierarchy.Parse, parts []model.Pair, part int, instance *hierarchy.Instance) parseTree {
 	node := func(level int, at *hierarchy.Instance) parseTree {
-		return parseTree{level: level, box: parse.Box(at), x: at.X / float32(parse.Sheet.Grid.X), y: at.Y / float32(parse.Sheet.Grid.Y)}
+		return parseTree{level: level, box: parse.Box(at), x: at.X / float32(parse.TokenMap.Grid.X), y: at.Y / float32(parse.TokenMap.Grid.Y)}
 	}
 	tree := node(parts[part].Level, instance)
 	for i, child := range parts[part].Children {

@@ -10,12 +10,12 @@ import (
 
 	"golang.org/x/image/draw"
 
-	"seelatch/engine/internal/crew"
 	"seelatch/engine/internal/fit"
-	"seelatch/engine/internal/geom"
+	"seelatch/engine/internal/parallel"
 	"seelatch/engine/internal/pipeline"
 	"seelatch/engine/internal/simd"
 	"seelatch/engine/learn"
+	"seelatch/internal/geom"
 	"seelatch/internal/model"
 	"seelatch/modelpack"
 )
@@ -153,7 +153,7 @@ func (s *Study) clusters() [][]tile {
 		copy(rows[i*dims:], tiles[i%len(tiles)].values)
 	}
 	clusters := make([][]tile, min(len(tiles)/membersEach+1, most))
-	centres, _ := fit.KMeans(rows, dims, len(clusters), rand.New(rand.NewPCG(0, 0)), crew.New(1))
+	centres, _ := fit.KMeans(rows, dims, len(clusters), rand.New(rand.NewPCG(0, 0)), parallel.NewPool(1))
 	distance := func(t tile, c int) float32 { return squareDistance(t.values, centres[c*dims:]) }
 	for _, t := range tiles {
 		nearest := 0

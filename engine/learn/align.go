@@ -12,7 +12,7 @@ import (
 )
 
 // proposeParses aligns a category's photos by the parts that their likeliest boxes share, and adds the box
-// of each photo's best parse to its options. A photo is parsed with the clues of the other folds.
+// of each photo's best parse to its options. A photo is parsed with the weights of the other folds.
 func (t *trainer) proposeParses(ctx context.Context, open []int, options [][]option) error {
 	if !t.opt.Hierarchy {
 		return nil
@@ -21,18 +21,18 @@ func (t *trainer) proposeParses(ctx context.Context, open []int, options [][]opt
 	if err != nil {
 		return err
 	}
-	clues := make([][folds][]model.Clue, len(t.model.Categories))
+	weights := make([][folds][]model.PartWeight, len(t.model.Categories))
 	t.workers.Run(len(open), func(_, n int) {
 		cases := t.likeliestBoxes(open[n], options)
 		for fold := range folds {
-			clues[open[n]][fold] = t.pursueWithout(fold, cases, photos)
+			weights[open[n]][fold] = t.pursueWithout(fold, cases, photos)
 		}
 	})
 	return t.each(ctx, t.begin("Aligning photos", len(photos)), len(photos), func(worker, i int) {
 		e, likeliest := &t.examples[i], options[i][0].Objectness
 		t.eyes[worker].Extract(e.picture)
 		for _, c := range e.labels {
-			if box, found := induce.BestParse(clues[c][e.fold], photos[i]); found && !e.given(c) {
+			if box, found := induce.BestParse(weights[c][e.fold], photos[i]); found && !e.given(c) {
 				options[i] = append(options[i], option{propose.Proposal{Box: box, Objectness: likeliest}, slices.Clone(t.eyes[worker].Bags(box))})
 			}
 		}
@@ -40,16 +40,16 @@ func (t *trainer) proposeParses(ctx context.Context, open []int, options [][]opt
 }
 
 // parseUnboxed learns parts from whole photos, less what a fixed camera always sees, and finds them in every photo.
-func (t *trainer) parseUnboxed(ctx context.Context) ([]induce.Sightings, error) {
+func (t *trainer) parseUnboxed(ctx context.Context) ([]induce.Occurrences, error) {
 	var pictures []*image.YCbCr
 	for _, i := range spread(len(t.examples), searchedPhotos) {
 		pictures = append(pictures, t.examples[i].picture)
 	}
-	sheets, err := t.tokens(ctx, induce.NewScenery(pictures, t.eyes[0].Extractor))
+	sheets, err := t.tokens(ctx, induce.NewMeanScene(pictures, t.eyes[0].Extractor))
 	if err != nil {
 		return nil, err
 	}
-	var shown [][]hierarchy.Sheet
+	var shown [][]hierarchy.TokenMap
 	for i := range sheets {
 		if len(t.examples[i].labels) > 0 {
 			shown = append(shown, sheets[i])

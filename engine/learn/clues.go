@@ -27,7 +27,7 @@ func (t *trainer) learnClues(ctx context.Context) error {
 			return err
 		}
 		photos := t.sight(parts, sheets)
-		err = t.each(ctx, step, len(categories), func(_, c int) { categories[c].Clues = t.pursueWithout(fold, t.heldOutBoxes(c), photos) })
+		err = t.each(ctx, step, len(categories), func(_, c int) { categories[c].PartWeights = t.pursueWithout(fold, t.heldOutBoxes(c), photos) })
 		if err != nil {
 			return err
 		}
@@ -41,7 +41,7 @@ func (t *trainer) learnClues(ctx context.Context) error {
 }
 
 // objectTokens returns the tokens that lie on the objects, in all folds but one.
-func (t *trainer) objectTokens(sheets [][]hierarchy.Sheet, fold int) (objects [][]hierarchy.Sheet) {
+func (t *trainer) objectTokens(sheets [][]hierarchy.TokenMap, fold int) (objects [][]hierarchy.TokenMap) {
 	for i := range t.examples {
 		e := &t.examples[i]
 		if e.fold == fold || len(e.marks) == 0 {
@@ -70,19 +70,19 @@ func (t *trainer) heldOutBoxes(category int) (cases []induce.Case) {
 	return cases
 }
 
-// adopt appends to kept the parts that the categories' clues need, and renumbers the clues.
+// adopt appends to kept the parts that the categories' weights need, and renumbers the weights.
 func adopt(kept, parts []model.Pair, categories []model.Category) []model.Pair {
 	var wanted []int
 	for c := range categories {
-		for _, clue := range categories[c].Clues {
-			wanted = append(wanted, clue.Part)
+		for _, weight := range categories[c].PartWeights {
+			wanted = append(wanted, weight.Part)
 		}
 	}
 	needed, origins := induce.Prune(parts, wanted)
 	for c := range categories {
-		for i := range categories[c].Clues {
-			clue := &categories[c].Clues[i]
-			clue.Part = len(kept) + slices.Index(origins, clue.Part)
+		for i := range categories[c].PartWeights {
+			weight := &categories[c].PartWeights[i]
+			weight.Part = len(kept) + slices.Index(origins, weight.Part)
 		}
 	}
 	for i := range needed {

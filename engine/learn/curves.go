@@ -16,12 +16,12 @@ type prior struct{ mean, precision model.Terms }
 
 var (
 	framePrior = prior{
-		mean:      model.Terms{model.Vote: 2, model.Bags: 2, model.Context: 2, model.Strange: strangeWeight},
+		mean:      model.Terms{model.Vote: 2, model.Bags: 2, model.Context: 2, model.Novelty: strangeWeight},
 		precision: model.Terms{model.Vote: 0.5, model.Bags: 0.5, model.Context: 0.5},
 	}
 	// Context speaks of the whole frame, so it has to earn its say on a box.
 	boxPrior = prior{
-		mean:      model.Terms{model.Vote: 2.5, model.Bags: 2.5, model.Strange: strangeWeight},
+		mean:      model.Terms{model.Vote: 2.5, model.Bags: 2.5, model.Novelty: strangeWeight},
 		precision: model.Terms{model.Vote: 0.5, model.Bags: 0.5, model.Context: 3},
 	}
 )
@@ -86,7 +86,7 @@ func fitSigned(outcomes []fit.Outcome, mean, precision []float64) []float64 {
 		for term := range model.TermCount {
 			if precision[term] == held {
 				w[term] = 0
-			} else if w[term] != 0 && w[term] < 0 != (term == model.Rival || term == model.Strange) {
+			} else if w[term] != 0 && w[term] < 0 != (term == model.Rival || term == model.Novelty) {
 				mean[term], precision[term], settled = 0, held, false
 			}
 		}

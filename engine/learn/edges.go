@@ -7,9 +7,9 @@ import (
 
 	"seelatch/engine/internal/dense"
 	"seelatch/engine/internal/fit"
-	"seelatch/engine/internal/geom"
 	"seelatch/engine/internal/simd"
 	"seelatch/engine/internal/verify"
+	"seelatch/internal/geom"
 	"seelatch/internal/model"
 )
 
@@ -64,7 +64,7 @@ func (m *miner) misfits() (found []misfit) {
 			}
 		}
 		if !nearest.difficult && nearest.box.IoU(box) >= edgeOverlap {
-			found = append(found, misfit{slices.Clone(m.eye.Edges(box)), verify.Moves(box, nearest.box), m.example.fold})
+			found = append(found, misfit{slices.Clone(m.eye.Sides(box)), verify.Moves(box, nearest.box), m.example.fold})
 		}
 	}
 	m.eye.Extract(m.example.picture)
@@ -81,7 +81,7 @@ func (m *miner) misfits() (found []misfit) {
 }
 
 func (t *trainer) fitEdges(misfits []misfit, ridge float32) {
-	size := model.EdgesSize(t.model.Dims())
+	size := model.SidesSize(t.model.Dims())
 	rows, mean := make([]float32, 0, len(misfits)*size), make([]float32, size)
 	for _, m := range misfits {
 		rows = append(rows, m.values...)
@@ -92,7 +92,7 @@ func (t *trainer) fitEdges(misfits []misfit, ridge float32) {
 	}
 	problem := fit.NewDual(rows, size, t.workers)
 	t.workers.Run(folds+1, func(_, n int) {
-		edges, fold := &t.model.Edges, folds-n // the largest fit first
+		edges, fold := &t.model.BoxRegressor, folds-n // the largest fit first
 		if fold < folds {
 			edges = &t.heldOutEdges[fold]
 		}

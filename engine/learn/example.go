@@ -7,8 +7,8 @@ import (
 	"image"
 	"slices"
 
-	"seelatch/engine/internal/geom"
 	"seelatch/engine/internal/pyramid"
+	"seelatch/internal/geom"
 	"seelatch/internal/model"
 )
 

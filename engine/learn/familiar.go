@@ -20,8 +20,8 @@ const (
 // photos say nothing of what other scenes hold. Photos taken by hand are meant to work anywhere.
 func (t *trainer) learnFamiliar(ctx context.Context) error {
 	const photos, everywhere = 40, 100
-	familiar := &t.model.Familiar
-	*familiar = model.Familiar{Scene: make([]float32, model.GridCells*t.model.Dims()), Radius: everywhere}
+	familiar := &t.model.Scene
+	*familiar = model.SceneModel{Mean: make([]float32, model.GridCells*t.model.Dims()), Radius: everywhere}
 	if !t.fixedCamera {
 		return nil
 	}
@@ -30,17 +30,17 @@ func (t *trainer) learnFamiliar(ctx context.Context) error {
 	bags := make([][]float32, len(picked)*len(lights))
 	err := t.each(ctx, t.begin("Learning the light", len(bags)), len(bags), func(worker, i int) {
 		t.eyes[worker].Extract(lights[i%len(lights)].of(&t.examples[picked[i/len(lights)]]).picture)
-		bags[i] = slices.Clone(t.eyes[worker].Context()[:len(familiar.Scene)])
+		bags[i] = slices.Clone(t.eyes[worker].Context()[:len(familiar.Mean)])
 	})
 	if err != nil {
 		return err
 	}
 	for _, bag := range bags {
-		simd.AddScaled(familiar.Scene, bag, 1/float32(len(bags)))
+		simd.AddScaled(familiar.Mean, bag, 1/float32(len(bags)))
 	}
 	familiar.Radius = 0.05
 	for _, bag := range bags {
-		familiar.Radius = max(familiar.Radius, leeway*pipeline.Remoteness(familiar.Scene, bag))
+		familiar.Radius = max(familiar.Radius, leeway*pipeline.NoveltyDistance(familiar.Mean, bag))
 	}
 	return nil
 }

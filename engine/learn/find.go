@@ -49,7 +49,7 @@ func (t *trainer) findBoxes(ctx context.Context) error {
 		e, proposals := &t.examples[i], changes[i]
 		if proposals == nil {
 			most := min(max(optionBudget/len(t.examples), 10), mostOptions)
-			proposals = propose.Objects(propose.NewSketch(e.picture, sketchFactor), most, t.random(findStream, i))
+			proposals = propose.Objects(propose.NewThumbnail(e.picture, sketchFactor), most, t.random(findStream, i))
 		}
 		for _, m := range e.marks {
 			proposals = append(proposals, propose.Proposal{Box: m.box, Objectness: givenObjectness})
@@ -104,14 +104,14 @@ func (t *trainer) differences(ctx context.Context) ([][]propose.Proposal, error)
 			empty = append(empty, &t.examples[i])
 		}
 	}
-	var backgrounds []*propose.Sketch
+	var backgrounds []*propose.Thumbnail
 	for _, i := range spread(len(empty), mostBackgrounds) {
-		backgrounds = append(backgrounds, propose.NewSketch(empty[i].picture, sketchFactor))
+		backgrounds = append(backgrounds, propose.NewThumbnail(empty[i].picture, sketchFactor))
 	}
 	changes := make([][]propose.Proposal, len(t.examples))
 	err := t.each(ctx, t.begin("Comparing with the background", len(t.examples)), len(t.examples), func(_, i int) {
 		if e := &t.examples[i]; len(e.labels) > 0 && len(backgrounds) > 0 {
-			changes[i] = propose.Difference(propose.NewSketch(e.picture, sketchFactor), backgrounds)
+			changes[i] = propose.Difference(propose.NewThumbnail(e.picture, sketchFactor), backgrounds)
 		}
 	})
 	matched := 0

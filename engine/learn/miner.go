@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"seelatch/engine/internal/fit"
-	"seelatch/engine/internal/geom"
 	"seelatch/engine/internal/vote"
+	"seelatch/internal/geom"
 	"seelatch/internal/model"
 )
 
@@ -72,11 +72,11 @@ func (m *miner) wrong(category int, box geom.Box) bool {
 
 // windows returns the window that fits each instance best, and the wrong ones that score best: anywhere, and beside each instance.
 func (m *miner) windows(p *pupil) (rights, wrongs []vote.Hit) {
-	var ballot *vote.Ballot
+	var ballot *vote.ScorePyramid
 	if p.template.Weights == nil {
 		wrongs = m.randomWindows(&p.template)
 	} else {
-		ballot = m.eye.Ballot(&p.template)
+		ballot = m.eye.ScorePyramid(&p.template)
 		wrongs = ballot.Peaks()
 	}
 	wrongs = m.firstWrong(p.category, wrongs)
@@ -135,7 +135,7 @@ func (m *miner) randomWindows(template *model.Template) []vote.Hit {
 }
 
 // windowsNear lists the windows that overlap a box by a fifth or more, scored by the ballot or else at random.
-func (m *miner) windowsNear(template *model.Template, box geom.Box, ballot *vote.Ballot) []vote.Hit {
+func (m *miner) windowsNear(template *model.Template, box geom.Box, ballot *vote.ScorePyramid) []vote.Hit {
 	const least = 0.2
 	var hits []vote.Hit
 	for level, grid := range m.eye.Grids {

@@ -8,9 +8,9 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"seelatch/engine/internal/geom"
 	"seelatch/engine/internal/simd"
 	"seelatch/engine/internal/vote"
+	"seelatch/internal/geom"
 	"seelatch/internal/model"
 )
 
@@ -144,7 +144,7 @@ func (t *trainer) match(ctx context.Context, photos []int, patterns []pattern) (
 			eye.Extract(variant{mirrored: mirrored}.of(&t.examples[photos[n]]).picture)
 			for p := range patterns {
 				template := &patterns[p].template
-				peaks := eye.Ballot(template).Peaks()
+				peaks := eye.ScorePyramid(template).Peaks()
 				if len(peaks) == 0 || peaks[0].Score <= sightings[n][p].score {
 					continue
 				}

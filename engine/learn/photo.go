@@ -11,6 +11,8 @@ type Photo struct {
 	// Labels lists every category that the photo shows, with or without a box.
 	Labels []string
 	Boxes  []Box
+	// Incomplete says that the photo may show more objects of its categories than are boxed.
+	Incomplete bool
 }
 
 // Box marks one instance of a category, in pixels of the upright photo.

@@ -12,8 +12,8 @@ import (
 	"sync"
 
 	"seelatch/engine/internal/codebook"
-	"seelatch/engine/internal/crew"
 	"seelatch/engine/internal/fit"
+	"seelatch/engine/internal/parallel"
 	"seelatch/engine/internal/pipeline"
 	"seelatch/internal/model"
 	"seelatch/modelpack"
@@ -49,11 +49,11 @@ func Train(ctx context.Context, photos []Photo, opt Options) (*modelpack.Pack, S
 // trainer holds what the steps of training hand on to each other.
 type trainer struct {
 	opt          Options
-	workers      *crew.Crew
+	workers      *parallel.Pool
 	examples     []example
 	model        *model.Model
 	heldOut      [folds][]model.Category // the categories as learned without each fold
-	heldOutEdges [folds]model.Edges
+	heldOutEdges [folds]model.BoxRegressor
 	sources      []string // of each category's boxes
 	fixedCamera  bool
 	turns        []bool // whether each category lies any way round
@@ -83,7 +83,7 @@ func newTrainer(photos []Photo, opt Options) (*trainer, error) {
 	if opt.Size < model.MinSize || opt.Size > model.MaxSize {
 		return nil, fmt.Errorf("the working size must be from %d to %d pixels, not %d", model.MinSize, model.MaxSize, opt.Size)
 	}
-	t := &trainer{opt: opt, workers: crew.New(runtime.GOMAXPROCS(0)), model: &model.Model{Size: opt.Size, Search: search(opt.Preset)}}
+	t := &trainer{opt: opt, workers: parallel.NewPool(runtime.GOMAXPROCS(0)), model: &model.Model{Size: opt.Size, Search: search(opt.Preset)}}
 	names, err := categoryNames(photos)
 	if err != nil {
 		return nil, err
@@ -99,7 +99,7 @@ func newTrainer(photos []Photo, opt Options) (*trainer, error) {
 }
 
 func search(preset Preset) model.Search {
-	s := model.Search{Voted: 10, Boxes: 32, Verified: 12, Promising: -0.4, Snapped: -1.25, Alike: 0.6, Overlap: 0.3, Blended: 0.4, Inside: 0.7, Softness: 0.5}
+	s := model.Search{Voted: 10, Boxes: 32, Verified: 12, Promising: -0.4, RefineAbove: -1.25, PreNMSIoU: 0.6, NMSIoU: 0.3, VotingIoU: 0.4, Inside: 0.7, Softness: 0.5}
 	if preset == Accurate {
 		s.Verified = s.Boxes
 	}
@@ -132,7 +132,7 @@ func (t *trainer) run(ctx context.Context, photos []Photo) error {
 func (t *trainer) openEyes() {
 	t.eyes = nil
 	for range t.workers.Size() {
-		extractor := pipeline.NewExtractor(t.model, t.cache, crew.New(1))
+		extractor := pipeline.NewExtractor(t.model, t.cache, parallel.NewPool(1))
 		t.eyes = append(t.eyes, eye{extractor, pipeline.NewLocator(extractor)})
 	}
 }

@@ -5,8 +5,8 @@ import (
 	"math"
 	"math/rand/v2"
 
-	"seelatch/engine/internal/geom"
 	"seelatch/engine/internal/pyramid"
+	"seelatch/internal/geom"
 )
 
 // variant is a photo as it might also have come out. The zero value is the photo itself.

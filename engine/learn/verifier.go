@@ -6,9 +6,9 @@ import (
 	"slices"
 
 	"seelatch/engine/internal/compose"
-	"seelatch/engine/internal/geom"
 	"seelatch/engine/internal/pipeline"
 	"seelatch/engine/internal/shape"
+	"seelatch/internal/geom"
 	"seelatch/internal/model"
 )
 

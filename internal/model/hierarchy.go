@@ -4,9 +4,9 @@ import "slices"
 
 // What a hierarchy may hold.
 const (
-	MaxPairs     = 2048
-	MaxPairLevel = 8
-	MaxClues     = 32
+	MaxPairs       = 2048
+	MaxPairLevel   = 8
+	MaxPartWeights = 32
 )
 
 // Hierarchy is the parts that all categories share, after Yuille.
@@ -31,8 +31,8 @@ type Pair struct {
 	Across, Shear, Down float32
 }
 
-// Clue is a part that speaks for a category.
-type Clue struct {
+// PartWeight is a part that is evidence for a category, and where it puts the box.
+type PartWeight struct {
 	Part   int
 	Weight float32
 	Frame  Frame
@@ -41,11 +41,12 @@ type Clue struct {
 // Frame is the left, top, right and bottom of an object's box, in compositions from a part of it.
 type Frame [4]float32
 
-// validHierarchy checks the hierarchy, if there is one, and every clue that points into it.
+// validHierarchy checks the hierarchy, if there is one, and every weight that points into it.
 func (m *Model) validHierarchy() bool {
 	var parts []Pair
 	if h := m.Hierarchy; h != nil {
-		if parts = h.Parts; len(parts) > MaxPairs || !within(0.01, 1, h.Peaks.Strength) || !within(0, 1, h.Peaks.Edges) {
+		parts = h.Parts
+		if len(parts) > MaxPairs || !within(0.01, 1, h.Peaks.Strength) || !within(0, 1, h.Peaks.Edges) {
 			return false
 		}
 	}
@@ -55,9 +56,9 @@ func (m *Model) validHierarchy() bool {
 		}
 	}
 	return !slices.ContainsFunc(m.Categories, func(c Category) bool {
-		return len(c.Clues) > MaxClues || slices.ContainsFunc(c.Clues, func(clue Clue) bool {
-			f := clue.Frame
-			return clue.Part < 0 || clue.Part >= len(parts) || !bounded(clue.Weight) || !bounded(f[:]...) || f[0] >= f[2] || f[1] >= f[3]
+		return len(c.PartWeights) > MaxPartWeights || slices.ContainsFunc(c.PartWeights, func(weight PartWeight) bool {
+			f := weight.Frame
+			return weight.Part < 0 || weight.Part >= len(parts) || !bounded(weight.Weight) || !bounded(f[:]...) || f[0] >= f[2] || f[1] >= f[3]
 		})
 	})
 }

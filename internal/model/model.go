@@ -17,32 +17,32 @@ const (
 
 // Model is a trained detector.
 type Model struct {
-	Size       int // the long side of the finest pyramid level, in pixels
-	FirstLevel int // the finest level that is described
-	Parts      Parts
-	Codebook   Codebook
-	Mean       []float32 // the root of the training photos' mean composition
-	Context    ZScores   // of a frame's context
-	Familiar   Familiar
-	Search     Search
-	Edges      Edges
-	Categories []Category
-	Hierarchy  *Hierarchy // or nil
-	Verifier   *Verifier  // or nil
-	Paper      *Paper     // nil unless the model is the paper's own
+	Size         int // the long side of the finest pyramid level, in pixels
+	FirstLevel   int // the finest level that is described
+	Parts        Parts
+	Codebook     Codebook
+	Mean         []float32 // the root of the training photos' mean composition
+	Context      ZScores   // of a frame's context
+	Scene        SceneModel
+	Search       Search
+	BoxRegressor BoxRegressor
+	Categories   []Category
+	Hierarchy    *Hierarchy // or nil
+	Verifier     *Verifier  // or nil
+	Paper        *Paper     // nil unless the model is the paper's own
 }
 
 // Dims is the length of a composition: a value for each word, then a texture, then a descriptor.
 func (m *Model) Dims() int { return len(m.Codebook.Words) + TextureSize + DescriptorSize }
 
-// BagsSize is the length of what stage 6 makes of a box: its bags, then 8 likenesses between them.
+// BagsSize is the length of what stage 6 makes of a box: its bags, then 8 similarities between them.
 func BagsSize(dims int) int { return BoxBags*dims + 8 }
 
-// EdgesSize is the length of what stage 6 makes of a box's sides: two bags and 12 likenesses for each, then 8 values for its shape.
-func EdgesSize(dims int) int { return 4*(2*dims+12) + 8 }
+// SidesSize is the length of what stage 6 makes of a box's sides: two bags and 12 similarities for each, then 8 values for its shape.
+func SidesSize(dims int) int { return 4*(2*dims+12) + 8 }
 
-// Edges say, from EdgesSize values, how far to move a box's left, top, right and bottom, as shares of its width and height.
-type Edges [4]Linear
+// BoxRegressor says, from SidesSize values, how far to move a box's left, top, right and bottom, as shares of its width and height.
+type BoxRegressor [4]Linear
 
 // Descriptor is one atomic part (Eq. 1).
 type Descriptor [DescriptorSize]float32
@@ -74,36 +74,36 @@ type Family struct {
 	Temperature float32
 }
 
-// Familiar is the scenes that a model was taught in: those whose 4×4 bags lie within Radius of Scene.
-type Familiar struct {
-	Scene  []float32
+// SceneModel is the scenes that a model was taught in: those whose 4×4 bags lie within Radius of Mean.
+type SceneModel struct {
+	Mean   []float32
 	Radius float32
 }
 
 // Search says how scored windows become boxes.
 type Search struct {
-	Voted     int     // context picks at most this many categories to vote on
-	Boxes     int     // the most that one category yields in a frame
-	Verified  int     // how many of those are verified however weak their vote
-	Promising float32 // the vote above which further boxes are
-	Snapped   float32 // the sum of vote and bags above which a box is moved to the edges, and verified again
-	Alike     float32 // intersection over union at which only the stronger of two windows is verified
-	Overlap   float32 // intersection over union at which the weaker of two boxes is dropped
-	Blended   float32 // likewise, at which the weaker also pulls on the stronger
-	Inside    float32 // as Overlap, but as a share of the smaller box
-	Softness  float32 // the fall in score over which a neighbour's pull on a box fades to nothing
+	Voted       int     // context picks at most this many categories to vote on
+	Boxes       int     // the most that one category yields in a frame
+	Verified    int     // how many of those are verified however weak their vote
+	Promising   float32 // the vote above which further boxes are
+	RefineAbove float32 // the sum of vote and bags above which a box is refined, and verified again
+	PreNMSIoU   float32 // intersection over union at which only the stronger of two windows is verified
+	NMSIoU      float32 // intersection over union at which the weaker of two boxes is dropped
+	VotingIoU   float32 // intersection over union at which the weaker also pulls on the stronger (box voting)
+	Inside      float32 // as NMSIoU, but as a share of the smaller box
+	Softness    float32 // the fall in score over which a neighbour's pull on a box fades to nothing
 }
 
 // Category is one thing to find.
 type Category struct {
-	Name      string
-	Context   Linear // over ContextBags × Dims values
-	Template  Template
-	Bags      Linear      // over BagsSize values
-	Clues     []Clue      // parts of the hierarchy
-	InBox     Calibration // that a box holds the category
-	InFrame   Calibration // that the frame does, from its best box
-	Threshold float32
+	Name        string
+	Context     Linear // over ContextBags × Dims values
+	Template    Template
+	Bags        Linear       // over BagsSize values
+	PartWeights []PartWeight // parts of the hierarchy
+	InBox       Calibration  // that a box holds the category
+	InFrame     Calibration  // that the frame does, from its best box
+	Threshold   float32
 }
 
 // Linear is the score Weights·x + Bias.
@@ -129,7 +129,7 @@ type Window struct {
 	Bias                  float32
 }
 
-// Terms are the scores that speak for a box.
+// Terms are the scores that a calibration combines.
 type Terms [TermCount]float32
 
 // The places in Terms.
@@ -140,8 +140,8 @@ const (
 	Rival // the best Bags of any other category for the same box
 	Compositions
 	Pairs
-	Strange // how far beyond the familiar the scene lies, in radii
-	Parsed  // the clues that support the box
+	Novelty        // how far the frame lies outside the scene model, in radii
+	HierarchyScore // the weighted parts that support the box
 	TermCount
 )
 

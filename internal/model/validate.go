@@ -28,16 +28,16 @@ func (m *Model) Validate() error {
 		return errors.New("the codebook has a value out of range")
 	case m.Paper == nil && (len(m.Mean) != m.Dims() || !within(0, 100, m.Mean...)):
 		return errors.New("the mean composition does not fit the codebook")
-	case m.Paper == nil && (len(m.Familiar.Scene) != GridCells*m.Dims() || !within(0, 100, m.Familiar.Scene...) || !within(1e-3, largest, m.Familiar.Radius)):
-		return errors.New("the familiar scene does not fit the codebook")
+	case m.Paper == nil && (len(m.Scene.Mean) != GridCells*m.Dims() || !within(0, 100, m.Scene.Mean...) || !within(1e-3, largest, m.Scene.Radius)):
+		return errors.New("the scene model does not fit the codebook")
 	case m.Paper == nil && !m.Context.fit(ContextBags*m.Dims()):
 		return errors.New("the context's z-scores do not fit the codebook")
-	case m.Paper == nil && slices.ContainsFunc(m.Edges[:], func(side Linear) bool { return !side.fits(EdgesSize(m.Dims())) }):
-		return errors.New("the edges do not fit the codebook")
+	case m.Paper == nil && slices.ContainsFunc(m.BoxRegressor[:], func(side Linear) bool { return !side.fits(SidesSize(m.Dims())) }):
+		return errors.New("the box regressor does not fit the codebook")
 	case m.Paper == nil && !m.Parts.valid():
 		return errors.New("the part settings have a value out of range")
-	case s.Voted < 1 || s.Voted > MaxVoted || s.Boxes < 1 || s.Boxes > MaxBoxes || s.Verified < 0 || !bounded(s.Promising, s.Snapped) ||
-		!within(0, 1, s.Alike, s.Overlap, s.Blended, s.Inside) || !within(0, largest, s.Softness):
+	case s.Voted < 1 || s.Voted > MaxVoted || s.Boxes < 1 || s.Boxes > MaxBoxes || s.Verified < 0 || !bounded(s.Promising, s.RefineAbove) ||
+		!within(0, 1, s.PreNMSIoU, s.NMSIoU, s.VotingIoU, s.Inside) || !within(0, largest, s.Softness):
 		return errors.New("the search settings have a value out of range")
 	case !m.validHierarchy():
 		return errors.New("the hierarchy has a value out of range")

@@ -47,10 +47,12 @@ func runAll(ctx context.Context, opt options) error {
 	for i, e := range chosen {
 		var err error
 		if i == 0 || e.set != chosen[i-1].set {
-			if train, err = read(ctx, filepath.Join(opt.Data, e.set, "train")); err != nil {
+			train, err = read(ctx, filepath.Join(opt.Data, e.set, "train"))
+			if err != nil {
 				return err
 			}
-			if test, err = read(ctx, filepath.Join(opt.Data, e.set, "test")); err != nil {
+			test, err = read(ctx, filepath.Join(opt.Data, e.set, "test"))
+			if err != nil {
 				return err
 			}
 		}
@@ -90,7 +92,8 @@ func (e experiment) run(ctx context.Context, train, test []learn.Photo) error {
 		}
 	}
 	for _, part := range e.parts {
-		if report, err = score(part.of(pack), test); err != nil {
+		report, err = score(part.of(pack), test)
+		if err != nil {
 			return err
 		}
 		e.print(e.name+", "+part.name, "top-1", report.Top1, part.paper)

@@ -91,7 +91,8 @@ func drawn(b *bench) (string, error) {
 		if err != nil || n == first+sampleFrames {
 			break
 		}
-		if n++; n > first {
+		n++
+		if n > first {
 			err = photo.WriteJPEG(filepath.Join(frames, fmt.Sprint(n, ".jpg")), frame)
 		}
 	}

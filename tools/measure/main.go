@@ -46,7 +46,8 @@ func measureAll(opt options) error {
 		}
 		for _, f := range b.measure(r) {
 			verdict := ""
-			if ran++; !f.met {
+			ran++
+			if !f.met {
 				verdict, missed = "MISSED", missed+1
 			} else if f.target != "" {
 				verdict = "ok"

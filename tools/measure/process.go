@@ -14,7 +14,8 @@ func run(words ...string) (stdout, stderr []byte, err error) {
 	var log bytes.Buffer
 	command := exec.Command(words[0], words[1:]...)
 	command.Stderr = &log
-	if stdout, err = command.Output(); err != nil {
+	stdout, err = command.Output()
+	if err != nil {
 		return nil, nil, fmt.Errorf("%s: %w: %s", words[0], err, bytes.TrimSpace(log.Bytes()))
 	}
 	return stdout, log.Bytes(), nil

@@ -21,7 +21,7 @@ var stages = []struct{ name, functions string }{
 	{"2 parts", `parts\.\(\*(Scanner|Texture)\)\.(Start|Next|Describe)`},
 	{"3 codebook", `codebook\.\(\*\w+\)\.(Quantise|Kernels)`},
 	{"4 compositions and context", `compose\.\(\*\w+\)\.(pool|Gather)`},
-	{"5 vote", `vote\.\(\*Ballot\)\.(Count|Best)`},
+	{"5 vote", `vote\.\(\*ScorePyramid\)\.(Update|Best)`},
 	{"6 verification", `pipeline\.\(\*Locator\)\.verify`},
 	{"7 confidence", `pipeline\.Decide`},
 }

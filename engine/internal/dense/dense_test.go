@@ -8,7 +8,7 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
-	"seelatch/engine/internal/crew"
+	"seelatch/engine/internal/parallel"
 	"seelatch/engine/internal/simd"
 )
 
@@ -39,7 +39,7 @@ func TestProductsOfAnyShape(t *testing.T) {
 		b, exactB := random(r, count, dims)
 		var want mat.Dense
 		want.Mul(exactA, exactB.T())
-		agree(t, Product(a, b, dims, crew.New(2)), count, &want)
+		agree(t, Product(a, b, dims, parallel.NewPool(2)), count, &want)
 	}
 }
 
@@ -49,7 +49,7 @@ func TestFactorSolvesWithARidge(t *testing.T) {
 		size := 1 + r.IntN(50)
 		rows, exact := random(r, 1+r.IntN(700), size)
 		s := NewSymmetric(size)
-		s.AddMoments(rows, crew.New(2))
+		s.AddMoments(rows, parallel.NewPool(2))
 		factor := s.Factor(0.5)
 
 		sides, exactSides := random(r, size, 20)

@@ -5,7 +5,7 @@ package dense
 import (
 	"slices"
 
-	"seelatch/engine/internal/crew"
+	"seelatch/engine/internal/parallel"
 	"seelatch/engine/internal/simd"
 )
 
@@ -44,7 +44,7 @@ func (m *Multiplier) Products(dst, a, b []float32, dims int) {
 }
 
 // Product is Products into a new matrix, on all workers.
-func Product(a, b []float32, dims int, workers *crew.Crew) []float32 {
+func Product(a, b []float32, dims int, workers *parallel.Pool) []float32 {
 	count := len(b) / dims
 	dst, multipliers := make([]float32, len(a)/dims*count), make([]Multiplier, workers.Size())
 	blocks := slices.Collect(slices.Chunk(a, simd.Outputs*dims))

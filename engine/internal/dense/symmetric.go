@@ -4,7 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"seelatch/engine/internal/crew"
+	"seelatch/engine/internal/parallel"
 	"seelatch/engine/internal/simd"
 )
 
@@ -21,7 +21,7 @@ func NewSymmetric(size int) Symmetric { return Symmetric{size, make([]float32, s
 func (s Symmetric) Row(i int) []float32 { return s.Values[i*simd.Pad(s.Size):][:simd.Pad(s.Size)] }
 
 // AddGram adds the dot products of Size rows with each other.
-func (s Symmetric) AddGram(rows []float32, workers *crew.Crew) {
+func (s Symmetric) AddGram(rows []float32, workers *parallel.Pool) {
 	dims := len(rows) / s.Size
 	multipliers, scratch := make([]Multiplier, workers.Size()), make([][]float32, workers.Size())
 	workers.Run((s.Size+simd.Outputs-1)/simd.Outputs, func(worker, block int) {
@@ -38,7 +38,7 @@ func (s Symmetric) AddGram(rows []float32, workers *crew.Crew) {
 }
 
 // AddMoments adds x·xᵀ for each row x of Size values.
-func (s Symmetric) AddMoments(rows []float32, workers *crew.Crew) {
+func (s Symmetric) AddMoments(rows []float32, workers *parallel.Pool) {
 	for some := range slices.Chunk(rows, 512*s.Size) {
 		s.AddGram(Transposed(some, s.Size), workers)
 	}

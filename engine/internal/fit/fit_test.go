@@ -6,7 +6,7 @@ import (
 	"slices"
 	"testing"
 
-	"seelatch/engine/internal/crew"
+	"seelatch/engine/internal/parallel"
 	"seelatch/engine/internal/simd"
 )
 
@@ -27,7 +27,7 @@ func TestKMeansFindsPlantedClusters(t *testing.T) {
 		}
 		rows = append(rows, row...)
 	}
-	_, spread := KMeans(rows, 8, 16, r, crew.New(2))
+	_, spread := KMeans(rows, 8, 16, r, parallel.NewPool(2))
 	near(t, "the spread", float64(spread), 8*0.01, 0.01)
 }
 
@@ -44,7 +44,8 @@ func TestWhitenerEvensOutAndFoldsBack(t *testing.T) {
 	r := rand.New(rand.NewPCG(2, 2))
 	rows := make([]float32, 8*2000)
 	for i := range rows {
-		if rows[i] = 3 + float32(r.NormFloat64())*float32(1+i%8); i%8 > 0 {
+		rows[i] = 3 + float32(r.NormFloat64())*float32(1+i%8)
+		if i%8 > 0 {
 			rows[i] += rows[i-1] / 2
 		}
 	}
@@ -74,7 +75,8 @@ func TestGridWhitenerDropsWeakDirectionsAndFoldsBack(t *testing.T) {
 	grids := make([]float32, count*gridCells*dims)
 	for i := range grids {
 		// Each cell follows the one before, and the second half of its values hardly varies.
-		if grids[i] = 1 + float32(r.NormFloat64())/float32(1+i%dims/8*100); i%(gridCells*dims) >= dims {
+		grids[i] = 1 + float32(r.NormFloat64())/float32(1+i%dims/8*100)
+		if i%(gridCells*dims) >= dims {
 			grids[i] += grids[i-dims] / 2
 		}
 	}
@@ -116,7 +118,7 @@ func TestRidgeReachesTheOptimumOfTheRowsThatItIsTaught(t *testing.T) {
 	row := func(i int) []float32 { return rows[i*dims:][:dims] }
 	target := func(i, output int) float32 { return 3*row(i)[output] + float32(i%3) }
 	taught := []int{0, 2, 3, 5, 6, 7, 9, 10, 11}
-	solution := NewDual(rows, dims, crew.New(2)).Solve(taught, ridge, 2, target)
+	solution := NewDual(rows, dims, parallel.NewPool(2)).Solve(taught, ridge, 2, target)
 	for output := range 2 {
 		weights, bias := solution.Weights(output)
 		slope, total := make([]float32, dims), float32(0)

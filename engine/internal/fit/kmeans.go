@@ -6,13 +6,13 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"seelatch/engine/internal/crew"
+	"seelatch/engine/internal/parallel"
 	"seelatch/engine/internal/simd"
 )
 
 // KMeans clusters rows of dims values, and returns k centres and the mean squared distance to the nearest.
 // dims is a multiple of simd.Lanes, and the number of rows of simd.RowBlock.
-func KMeans(rows []float32, dims, k int, r *rand.Rand, workers *crew.Crew) (centres []float32, spread float32) {
+func KMeans(rows []float32, dims, k int, r *rand.Rand, workers *parallel.Pool) (centres []float32, spread float32) {
 	const rounds, chunk = 15, 512
 	n := len(rows) / dims
 	centres = seedCentres(rows, dims, k, r)
@@ -83,7 +83,8 @@ func seedCentres(rows []float32, dims, k int, r *rand.Rand) []float32 {
 			copy(gap, centre)
 			simd.AddScaled(gap, rows[row*dims:][:dims], -1)
 			distance[i] = min(distance[i], simd.Dot(gap, gap))
-			if total += distance[i]; r.Float32()*total < distance[i] {
+			total += distance[i]
+			if r.Float32()*total < distance[i] {
 				next = i
 			}
 		}

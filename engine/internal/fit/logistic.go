@@ -52,7 +52,8 @@ func Logistic(outcomes []Outcome, mean, precision []float64) []float64 {
 			if length < 1e-4 {
 				return w
 			}
-			if floats.AddScaledTo(next, w, -length, step.RawVector().Data); loss(next) < before-1e-9 {
+			floats.AddScaledTo(next, w, -length, step.RawVector().Data)
+			if loss(next) < before-1e-9 {
 				break
 			}
 		}

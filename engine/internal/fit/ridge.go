@@ -1,8 +1,8 @@
 package fit
 
 import (
-	"seelatch/engine/internal/crew"
 	"seelatch/engine/internal/dense"
+	"seelatch/engine/internal/parallel"
 	"seelatch/engine/internal/simd"
 )
 
@@ -14,7 +14,7 @@ type Dual struct {
 }
 
 // NewDual keeps the rows.
-func NewDual(rows []float32, dims int, workers *crew.Crew) *Dual {
+func NewDual(rows []float32, dims int, workers *parallel.Pool) *Dual {
 	d := &Dual{rows, dims, dense.NewSymmetric(len(rows) / dims)}
 	if len(rows) > 0 {
 		d.gram.AddGram(rows, workers)

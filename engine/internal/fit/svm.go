@@ -46,7 +46,8 @@ func Hinge(samples []Sample, dims int, r *rand.Rand) []float32 {
 		if worst < tolerance && whole {
 			break
 		}
-		if whole = worst < tolerance; whole {
+		whole = worst < tolerance
+		if whole {
 			kept = r.Perm(len(samples))
 		}
 		active = kept

@@ -89,7 +89,8 @@ func (e *Extractor) choose(next int, radius float32) {
 		e.Candidates = append(e.Candidates, Candidate{chosen, radius})
 		widest := 0
 		for i, p := range e.Points {
-			if gaps[i] = min(gaps[i], squareDistance(p, chosen)); gaps[i] > widest {
+			gaps[i] = min(gaps[i], squareDistance(p, chosen))
+			if gaps[i] > widest {
 				widest, next = gaps[i], i
 			}
 		}

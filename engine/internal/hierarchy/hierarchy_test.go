@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"seelatch/engine/internal/compose"
-	"seelatch/engine/internal/geom"
+	"seelatch/internal/geom"
 	"seelatch/internal/model"
 )
 
@@ -47,12 +47,12 @@ func TestPeaksArePlacedBetweenCompositions(t *testing.T) {
 	faint, flat, usual := Token{7, 5, 5, 0.15}, Token{8, 15.5, 25.5, 0.8}, Token{9, 25.5, 15.5, 0.8}
 	field := hills(append([]Token{faint, flat, usual}, want...)...)
 	field.At(15, 25)[firstEdge] = 0.5
-	var sheet Sheet
-	sheet.Peaks(field, hills(usual), least)
-	if !slices.EqualFunc(sheet.Tokens, want, func(a, b Token) bool {
+	var tokenMap TokenMap
+	tokenMap.Peaks(field, hills(usual), least)
+	if !slices.EqualFunc(tokenMap.Tokens, want, func(a, b Token) bool {
 		return a.Word == b.Word && math.Hypot(float64(a.X-b.X), float64(a.Y-b.Y)) < 0.1
 	}) {
-		t.Errorf("got %v, want %v", sheet.Tokens, want)
+		t.Errorf("got %v, want %v", tokenMap.Tokens, want)
 	}
 }
 
@@ -62,11 +62,11 @@ func speckled() *compose.Field {
 }
 
 func TestABusyFieldKeepsItsStrongestPeaks(t *testing.T) {
-	var sheet Sheet
-	sheet.Peaks(speckled(), nil, least)
+	var tokenMap TokenMap
+	tokenMap.Peaks(speckled(), nil, least)
 	// Of 17,000 uniform values, the highest 256 are above 0.98.
-	if len(sheet.Tokens) != MaxTokens || slices.ContainsFunc(sheet.Tokens, func(t Token) bool { return t.Strength < 0.975 }) {
-		t.Errorf("kept %d tokens: %v", len(sheet.Tokens), sheet.Tokens)
+	if len(tokenMap.Tokens) != MaxTokens || slices.ContainsFunc(tokenMap.Tokens, func(t Token) bool { return t.Strength < 0.975 }) {
+		t.Errorf("kept %d tokens: %v", len(tokenMap.Tokens), tokenMap.Tokens)
 	}
 }
 
@@ -75,7 +75,7 @@ func link(level, a, b int, x, y float32) model.Pair {
 }
 
 func TestParse(t *testing.T) {
-	sheet := &Sheet{image.Pt(40, 20), []Token{
+	tokenMap := &TokenMap{image.Pt(40, 20), []Token{
 		{Word: 0, X: 10, Y: 5}, {Word: 0, X: 30, Y: 5},
 		{Word: 1, X: 14.5, Y: 5}, {Word: 1, X: 14, Y: 5.25}, {Word: 1, X: 36, Y: 5}, // near, nearer and past the gate
 		{Word: 2, X: 10, Y: 11}, {Word: 3, X: 14, Y: 11}, {Word: 4, X: 10.5, Y: 5},
@@ -86,7 +86,7 @@ func TestParse(t *testing.T) {
 		link(1, 4, 2, -0.5, 6), link(2, 0, 5, -2, 3), // would use the same pixels twice
 	}
 	parse := NewParse(testWords, len(parts))
-	parse.Run(sheet, parts)
+	parse.Run(tokenMap, parts)
 	for part, want := range []int{1, 1, 1, 1, 0, 1, 0} {
 		if got := len(parse.Of(part)); got != want {
 			t.Fatalf("part %d has %d instances, want %d", part, got, want)
@@ -107,12 +107,12 @@ func TestNoFrameAllocates(t *testing.T) {
 		parts = append(parts, model.Pair{Level: 1, Children: [2]int{word, word / 2}, X: 3, Across: 0.1, Down: 0.1})
 	}
 	parts = append(parts, link(2, 3, 9, 0, 4))
-	var sheet Sheet
+	var tokenMap TokenMap
 	empty, busy, parse := hills(), speckled(), NewParse(testWords, len(parts))
 	field := empty // for the run that is not counted
 	allocations := testing.AllocsPerRun(1, func() {
-		sheet.Peaks(field, nil, least)
-		parse.Run(&sheet, parts)
+		tokenMap.Peaks(field, nil, least)
+		parse.Run(&tokenMap, parts)
 		field = busy
 	})
 	if allocations > 0 || len(parse.Instances) < MaxTokens+100 {

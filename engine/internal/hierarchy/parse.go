@@ -6,14 +6,14 @@ import (
 	"math/bits"
 	"slices"
 
-	"seelatch/engine/internal/geom"
+	"seelatch/internal/geom"
 	"seelatch/internal/model"
 )
 
 const (
 	// Gate is the squared Mahalanobis distance below which a step fits a part (Eq. 10). It admits 99% of a Gaussian.
 	Gate = 9.2
-	// MaxInstances is how often a part is found in one sheet: the best.
+	// MaxInstances is how often a part is found in one token map: the best.
 	MaxInstances = 16
 	// PatchRadius is half the side of what a token sees, in compositions.
 	PatchRadius = 1.5
@@ -40,30 +40,30 @@ type Span struct{ From, To int32 }
 // Len is the number of instances.
 func (s Span) Len() int { return int(s.To - s.From) }
 
-// Parse holds the instances of every word and part in one sheet.
-// The first instances are the sheet's tokens, in their order.
+// Parse holds the instances of every word and part in one token map.
+// The first instances are the token map's tokens, in their order.
 type Parse struct {
-	Sheet     *Sheet
+	TokenMap  *TokenMap
 	Instances []Instance
 	Words     []Span
 	Parts     []Span
 }
 
-// NewParse allocates enough for any sheet.
+// NewParse allocates enough for any token map.
 func NewParse(words, parts int) *Parse {
 	// Join needs room for a match to each instance of a child.
 	return &Parse{Instances: make([]Instance, 0, 2*MaxTokens+parts*MaxInstances), Words: make([]Span, words), Parts: make([]Span, 0, parts)}
 }
 
-// Run parses a sheet by dynamic programming: each part is looked for once, among what was found of its children.
-func (p *Parse) Run(sheet *Sheet, parts []model.Pair) {
-	p.Sheet, p.Instances, p.Parts = sheet, p.Instances[:0], p.Parts[:0]
+// Run parses a token map by dynamic programming: each part is looked for once, among what was found of its children.
+func (p *Parse) Run(tokenMap *TokenMap, parts []model.Pair) {
+	p.TokenMap, p.Instances, p.Parts = tokenMap, p.Instances[:0], p.Parts[:0]
 	clear(p.Words)
-	for i, token := range sheet.Tokens {
+	for i, token := range tokenMap.Tokens {
 		leaf := Instance{X: token.X, Y: token.Y}
 		leaf.Leaves.add(i)
 		leaf.near.add(i)
-		for j, other := range sheet.Tokens[:i] {
+		for j, other := range tokenMap.Tokens[:i] {
 			if dx, dy := token.X-other.X, token.Y-other.Y; dx*dx+dy*dy < Apart*Apart {
 				leaf.near.add(j)
 				p.Instances[j].near.add(i)
@@ -158,10 +158,10 @@ func (s *TokenSet) All(yield func(token int) bool) {
 func (p *Parse) Box(instance *Instance) geom.Box {
 	left, top, right, bottom := instance.X, instance.Y, instance.X, instance.Y
 	for leaf := range instance.Leaves.All {
-		t := &p.Sheet.Tokens[leaf]
+		t := &p.TokenMap.Tokens[leaf]
 		left, top, right, bottom = min(left, t.X), min(top, t.Y), max(right, t.X), max(bottom, t.Y)
 	}
-	w, h := float32(p.Sheet.Grid.X), float32(p.Sheet.Grid.Y)
+	w, h := float32(p.TokenMap.Grid.X), float32(p.TokenMap.Grid.Y)
 	box := geom.Box{Left: (left - PatchRadius) / w, Top: (top - PatchRadius) / h, Right: (right + PatchRadius) / w, Bottom: (bottom + PatchRadius) / h}
 	return box.Intersect(geom.Whole)
 }

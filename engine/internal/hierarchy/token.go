@@ -12,7 +12,7 @@ import (
 	"seelatch/internal/model"
 )
 
-// MaxTokens is how many tokens a sheet keeps: the strongest.
+// MaxTokens is how many tokens a token map keeps: the strongest.
 const MaxTokens = 256
 
 // Token is a peak of one word. Positions are in compositions from a level's top left corner.
@@ -22,15 +22,15 @@ type Token struct {
 	Strength float32
 }
 
-// Sheet is the tokens of one pyramid level. Parts are the same on every level, which makes them free of scale.
-type Sheet struct {
+// TokenMap is the tokens of one pyramid level. Parts are the same on every level, which makes them free of scale.
+type TokenMap struct {
 	Grid   image.Point
 	Tokens []Token // in the order of their words
 }
 
-// Peaks fills the sheet from a field, in the memory that it has if that is twice MaxTokens.
-// If scenery is not nil, it is a field of the same size, and a peak has to be twice as high as it.
-func (s *Sheet) Peaks(field, scenery *compose.Field, least model.Peaks) {
+// Peaks fills the token map from a field, in the memory that it has if that is twice MaxTokens.
+// If scene is not nil, it is a field of the same size, and a peak has to be twice as high as it.
+func (s *TokenMap) Peaks(field, scene *compose.Field, least model.Peaks) {
 	s.Grid, s.Tokens = field.Grid, slices.Grow(s.Tokens[:0], 2*MaxTokens)
 	words := field.Dims - model.TextureSize - model.DescriptorSize
 	// The outermost compositions see the padding, and have no neighbours to be a peak among.
@@ -41,11 +41,12 @@ func (s *Sheet) Peaks(field, scenery *compose.Field, least model.Peaks) {
 				continue
 			}
 			for word, v := range here[:words] {
-				if v < least.Strength || scenery != nil && v < 2*scenery.At(x, y)[word] {
+				if v < least.Strength || scene != nil && v < 2*scene.At(x, y)[word] {
 					continue
 				}
 				if token, found := peak(field, x, y, word); found {
-					if s.Tokens = append(s.Tokens, token); len(s.Tokens) == 2*MaxTokens {
+					s.Tokens = append(s.Tokens, token)
+					if len(s.Tokens) == 2*MaxTokens {
 						s.keepStrongest()
 					}
 				}
@@ -56,7 +57,7 @@ func (s *Sheet) Peaks(field, scenery *compose.Field, least model.Peaks) {
 	slices.SortFunc(s.Tokens, func(a, b Token) int { return cmp.Or(a.Word-b.Word, cmp.Compare(a.Y, b.Y), cmp.Compare(a.X, b.X)) })
 }
 
-func (s *Sheet) keepStrongest() {
+func (s *TokenMap) keepStrongest() {
 	if len(s.Tokens) > MaxTokens {
 		slices.SortFunc(s.Tokens, func(a, b Token) int { return cmp.Compare(b.Strength, a.Strength) })
 		s.Tokens = s.Tokens[:MaxTokens]
@@ -76,7 +77,7 @@ func peak(field *compose.Field, x, y, word int) (Token, bool) {
 	return Token{word, float32(x) + vertex(at(-1, 0), at(1, 0)), float32(y) + vertex(at(0, -1), at(0, 1)), v}, true
 }
 
-// TokenSet holds tokens by their place in a sheet.
+// TokenSet holds tokens by their place in a token map.
 type TokenSet [MaxTokens / 64]uint64
 
 func (s *TokenSet) add(token int) { s[token/64] |= 1 << (token % 64) }

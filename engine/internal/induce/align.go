@@ -1,8 +1,8 @@
 package induce
 
 import (
-	"seelatch/engine/internal/geom"
 	"seelatch/engine/internal/hierarchy"
+	"seelatch/internal/geom"
 	"seelatch/internal/model"
 )
 
@@ -12,9 +12,9 @@ type guess struct {
 	frame model.Frame
 }
 
-// appendGuesses measures a case's box from each sighting that lies in it.
-func appendGuesses(guesses []guess, c Case, sightings []hierarchy.Sighting) []guess {
-	for _, s := range sightings {
+// appendGuesses measures a case's box from each occurrence that lies in it.
+func appendGuesses(guesses []guess, c Case, occurrences []hierarchy.Occurrence) []guess {
+	for _, s := range occurrences {
 		if c.Box.Holds(s.X, s.Y) {
 			guesses = append(guesses, guess{c.Photo, s.Frame(c.Box)})
 		}

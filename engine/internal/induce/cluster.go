@@ -9,7 +9,7 @@ import (
 )
 
 const (
-	// reach is the longest step of a part along either axis, in compositions. Larger things are parts on coarser sheets.
+	// reach is the longest step of a part along either axis, in compositions. Larger things are parts on coarser token maps.
 	reach = 10
 	// peaks is how many clusters are drawn from the steps between two children.
 	peaks = 3
@@ -69,9 +69,9 @@ func (c *clusterer) gather(s *search, first int) {
 		c.steps[i] = c.steps[i][:0]
 	}
 	pairs := 0
-	for _, sheet := range s.sheets {
-		spans := sheet.Spans(s.level)
-		from := sheet.Instances[spans[first].From:spans[first].To]
+	for _, tokenMap := range s.tokenMaps {
+		spans := tokenMap.Spans(s.level)
+		from := tokenMap.Instances[spans[first].From:spans[first].To]
 		if len(from) == 0 {
 			continue
 		}
@@ -80,10 +80,10 @@ func (c *clusterer) gather(s *search, first int) {
 			return
 		}
 		for second, span := range spans[:first+1] {
-			c.density[second] += float64(len(from)*span.Len()) / sheet.area()
+			c.density[second] += float64(len(from)*span.Len()) / tokenMap.area()
 			for j := span.From; j < span.To; j++ {
 				for i := range from {
-					a, b := &from[i], &sheet.Instances[j]
+					a, b := &from[i], &tokenMap.Instances[j]
 					if t := (step{b.X - a.X, b.Y - a.Y}); t.within(step{}, reach) && a.Consistent(b) {
 						c.steps[second] = append(c.steps[second], t)
 						pairs++
@@ -108,7 +108,8 @@ func (c *clusterer) densest(steps []step) (mean step, count int) {
 		x, y := cell(t)
 		for k := range 4 {
 			x, y := x+k%2, y+k/2
-			if c.counts[y][x]++; int(c.counts[y][x]) > count {
+			c.counts[y][x]++
+			if int(c.counts[y][x]) > count {
 				bestX, bestY, count = x, y, count+1
 			}
 		}
@@ -122,4 +123,4 @@ func (c *clusterer) densest(steps []step) (mean step, count int) {
 	return mean, count
 }
 
-func (s sheet) area() float64 { return float64(s.Sheet.Grid.X * s.Sheet.Grid.Y) }
+func (s tokenMap) area() float64 { return float64(s.TokenMap.Grid.X * s.TokenMap.Grid.Y) }

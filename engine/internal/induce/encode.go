@@ -81,23 +81,23 @@ func (s *search) count(part *model.Pair, scratch *scratch) (t tally) {
 	peak := float64(part.Across*part.Down) / (2 * math.Pi)
 	lastPhoto := -1
 	scratch.leaves = scratch.leaves[:0]
-	for n, sheet := range s.sheets {
-		spans := sheet.Spans(part.Level)
+	for n, tokenMap := range s.tokenMaps {
+		spans := tokenMap.Spans(part.Level)
 		a, b := spans[part.Children[0]].Len(), spans[part.Children[1]].Len()
 		t.children[0], t.children[1], t.chances = t.children[0]+a, t.children[1]+b, t.chances+min(a, b)
 		if a == 0 || b == 0 {
 			continue
 		}
-		scratch.instances = sheet.Join(scratch.instances[:0], part)
+		scratch.instances = tokenMap.Join(scratch.instances[:0], part)
 		scratch.leaves = appendLeaves(scratch.leaves, n, scratch.instances)
 		for i := range scratch.instances {
 			found := &scratch.instances[i]
-			from, to := &sheet.Instances[found.Children[0]], &sheet.Instances[found.Children[1]]
+			from, to := &tokenMap.Instances[found.Children[0]], &tokenMap.Instances[found.Children[1]]
 			t.steps.add(float64(to.X-from.X), float64(to.Y-from.Y))
-			t.placing += math.Log2(sheet.area()*peak/float64(max(a, b)-i)) - float64(found.Step)/2*math.Log2E
+			t.placing += math.Log2(tokenMap.area()*peak/float64(max(a, b)-i)) - float64(found.Step)/2*math.Log2E
 			t.instances++
-			if sheet.photo != lastPhoto {
-				t.photos, lastPhoto = t.photos+1, sheet.photo
+			if tokenMap.photo != lastPhoto {
+				t.photos, lastPhoto = t.photos+1, tokenMap.photo
 			}
 		}
 	}

@@ -14,7 +14,7 @@ const sameLeaf = 0.75
 // keep adds a level's candidates to the parts, and returns how many. Parts that overlap are all kept, as far as there is room.
 // A candidate's turn comes later the more often its tokens have been used, or variants of one thing would fill the level.
 func (s *search) keep(candidates []candidate) (kept int) {
-	uses := make([]float32, len(s.sheets)*hierarchy.MaxTokens)
+	uses := make([]float32, len(s.tokenMaps)*hierarchy.MaxTokens)
 	InTurn(len(candidates), func(i int) float64 {
 		var fresh float32
 		for _, token := range candidates[i].sample {
@@ -32,9 +32,9 @@ func (s *search) keep(candidates []candidate) (kept int) {
 		}
 		kept++
 		s.Parts, s.Bits, s.layouts = append(s.Parts, c.Pair), append(s.Bits, c.bits), append(s.layouts, s.layout(&c.Pair))
-		for n, sheet := range s.sheets {
-			sheet.Add(&c.Pair)
-			for _, token := range appendLeaves(nil, n, sheet.Of(len(s.Parts)-1)) {
+		for n, tokenMap := range s.tokenMaps {
+			tokenMap.Add(&c.Pair)
+			for _, token := range appendLeaves(nil, n, tokenMap.Of(len(s.Parts)-1)) {
 				uses[token]++
 			}
 		}
@@ -43,11 +43,11 @@ func (s *search) keep(candidates []candidate) (kept int) {
 	return kept
 }
 
-// appendLeaves numbers the leaves of one sheet's instances among the tokens of all sheets.
-func appendLeaves(tokens []int32, sheet int, instances []hierarchy.Instance) []int32 {
+// appendLeaves numbers the leaves of one token map's instances among the tokens of all token maps.
+func appendLeaves(tokens []int32, tokenMap int, instances []hierarchy.Instance) []int32 {
 	for i := range instances {
 		for leaf := range instances[i].Leaves.All {
-			tokens = append(tokens, int32(sheet*hierarchy.MaxTokens+leaf))
+			tokens = append(tokens, int32(tokenMap*hierarchy.MaxTokens+leaf))
 		}
 	}
 	return tokens
@@ -73,8 +73,10 @@ func InTurn(n int, value func(item int) float64, take func(item int) bool) {
 		bar := near * queue[0].value
 		for i := 0; i < len(queue) && queue[i].value >= bar; i++ {
 			e := &queue[i]
-			if e.value = value(e.item); e.value >= bar {
-				if e.value = 0; !take(e.item) {
+			e.value = value(e.item)
+			if e.value >= bar {
+				e.value = 0
+				if !take(e.item) {
 					return
 				}
 			}

@@ -5,13 +5,13 @@ import (
 	"slices"
 
 	"seelatch/engine/internal/fit"
-	"seelatch/engine/internal/geom"
 	"seelatch/engine/internal/hierarchy"
+	"seelatch/internal/geom"
 	"seelatch/internal/model"
 )
 
-// Sightings is where each part was found in one photo.
-type Sightings [][]hierarchy.Sighting
+// Occurrences is where each part was found in one photo.
+type Occurrences [][]hierarchy.Occurrence
 
 // Case is a box that holds a category or does not.
 type Case struct {
@@ -27,9 +27,9 @@ func (c Case) target() float64 {
 	return 0
 }
 
-// Pursue chooses a category's clues by feature pursuit (Section 3). It adds, one at a time, the part that
+// Pursue chooses a category's weighted parts by feature pursuit (Section 3). It adds, one at a time, the part that
 // most raises the likelihood of the cases, for as long as that is worth the price of naming the part.
-func Pursue(cases []Case, photos []Sightings) (clues []model.Clue) {
+func Pursue(cases []Case, photos []Occurrences) (weights []model.PartWeight) {
 	const precision = 1 // of the prior on a weight
 	const termScale = 4 // brings log odds to about the range of the other terms
 	features := align(cases, photos)
@@ -38,7 +38,7 @@ func Pursue(cases []Case, photos []Sightings) (clues []model.Clue) {
 		right += c.target()
 	}
 	odds := slices.Repeat([]float64{math.Log(right / (float64(len(cases)) + 1 - right))}, len(cases))
-	for len(clues) < model.MaxClues {
+	for len(weights) < model.MaxPartWeights {
 		best, weight, gain := -1, 0.0, math.Log(float64(len(features)+1))/2
 		for f := range features {
 			slope, curvature := 0.0, float64(precision)
@@ -58,14 +58,14 @@ func Pursue(cases []Case, photos []Sightings) (clues []model.Clue) {
 			odds[s.at] += weight * s.value
 		}
 		chosen.Weight, chosen.supports = float32(weight/termScale), nil
-		clues = append(clues, chosen.Clue)
+		weights = append(weights, chosen.PartWeight)
 	}
-	return clues
+	return weights
 }
 
-// feature is a part that could be a clue, and the cases that it supports.
+// feature is a part that could get a weight, and the cases that it supports.
 type feature struct {
-	model.Clue
+	model.PartWeight
 	supports []support
 }
 
@@ -75,7 +75,7 @@ type support struct {
 }
 
 // align keeps the parts from which the right boxes lie alike in several photos.
-func align(cases []Case, photos []Sightings) (features []feature) {
+func align(cases []Case, photos []Occurrences) (features []feature) {
 	var guesses []guess
 	for part := range photos[0] {
 		guesses = guesses[:0]
@@ -88,7 +88,7 @@ func align(cases []Case, photos []Sightings) (features []feature) {
 		if !agreed {
 			continue
 		}
-		f := feature{Clue: model.Clue{Part: part, Frame: frame}}
+		f := feature{PartWeight: model.PartWeight{Part: part, Frame: frame}}
 		for i, c := range cases {
 			if value := hierarchy.Support(photos[c.Photo][part], frame, c.Box); value > 0 {
 				f.supports = append(f.supports, support{i, float64(value)})
@@ -99,13 +99,13 @@ func align(cases []Case, photos []Sightings) (features []feature) {
 	return features
 }
 
-// BestParse returns the box that a photo's clues support most, if any was found.
-func BestParse(clues []model.Clue, photo Sightings) (best geom.Box, found bool) {
+// BestParse returns the box that a photo's weighted parts support most, if any was found.
+func BestParse(weights []model.PartWeight, photo Occurrences) (best geom.Box, found bool) {
 	var most float32
-	for _, clue := range clues {
-		for _, s := range photo[clue.Part] {
-			box := s.Box(clue.Frame)
-			if support := hierarchy.Weigh(clues, photo, box); support > most {
+	for _, weight := range weights {
+		for _, s := range photo[weight.Part] {
+			box := s.Box(weight.Frame)
+			if support := hierarchy.Score(weights, photo, box); support > most {
 				best, most = box, support
 			}
 		}

@@ -6,8 +6,8 @@ import (
 	"context"
 	"slices"
 
-	"seelatch/engine/internal/crew"
 	"seelatch/engine/internal/hierarchy"
+	"seelatch/engine/internal/parallel"
 	"seelatch/internal/model"
 )
 
@@ -24,29 +24,29 @@ type Result struct {
 // search is the state of a breadth-first search through models (Section 6).
 type search struct {
 	Result
-	limits  Limits
-	words   int
-	sheets  []sheet
-	layouts []layout // of each part
-	level   int
+	limits    Limits
+	words     int
+	tokenMaps []tokenMap
+	layouts   []layout // of each part
+	level     int
 }
 
-// sheet is one of the parses, and where it came from.
-type sheet struct {
+// token map is one of the parses, and where it came from.
+type tokenMap struct {
 	*hierarchy.Parse
 	photo int
 }
 
-// Search finds the parts that recur in photos, each of which is a sheet for every pyramid level.
+// Search finds the parts that recur in photos, each of which is a token map for every pyramid level.
 // It ends when a level has no part that beats its parents.
-func Search(ctx context.Context, photos [][]hierarchy.Sheet, words int, limits Limits, workers *crew.Crew) (*Result, error) {
+func Search(ctx context.Context, photos [][]hierarchy.TokenMap, words int, limits Limits, workers *parallel.Pool) (*Result, error) {
 	s := &search{limits: limits, words: words}
-	for photo, sheets := range photos {
-		parses := make([]hierarchy.Parse, len(sheets))
+	for photo, tokenMaps := range photos {
+		parses := make([]hierarchy.Parse, len(tokenMaps))
 		for i := range parses {
 			parses[i].Words = make([]hierarchy.Span, words)
-			parses[i].Run(&sheets[i], nil)
-			s.sheets = append(s.sheets, sheet{&parses[i], photo})
+			parses[i].Run(&tokenMaps[i], nil)
+			s.tokenMaps = append(s.tokenMaps, tokenMap{&parses[i], photo})
 		}
 		s.Parses = append(s.Parses, parses)
 	}
@@ -68,7 +68,7 @@ func Search(ctx context.Context, photos [][]hierarchy.Sheet, words int, limits L
 }
 
 // expand composes each word, or each part of the level below, with whatever lies near it.
-func (s *search) expand(ctx context.Context, workers *crew.Crew) []candidate {
+func (s *search) expand(ctx context.Context, workers *parallel.Pool) []candidate {
 	first, count := 0, s.words
 	if s.level > 1 {
 		count = len(s.Parts)

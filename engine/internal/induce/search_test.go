@@ -10,8 +10,8 @@ import (
 	"slices"
 	"testing"
 
-	"seelatch/engine/internal/crew"
 	"seelatch/engine/internal/hierarchy"
+	"seelatch/engine/internal/parallel"
 	"seelatch/internal/model"
 )
 
@@ -40,13 +40,13 @@ func (t tree) draw(at step, jitter func() float32) layout {
 
 func (t tree) mean() layout { return t.draw(step{}, func() float32 { return 0 }) }
 
-// strew makes photos of one sheet each: the given trees at random places, among clutter of the same words.
-func strew(seed uint64, count, clutter int, shown func(photo int) []tree) [][]hierarchy.Sheet {
+// strew makes photos of one token map each: the given trees at random places, among clutter of the same words.
+func strew(seed uint64, count, clutter int, shown func(photo int) []tree) [][]hierarchy.TokenMap {
 	r := rand.New(rand.NewPCG(seed, 0))
 	place := func(margin float32) step {
 		return step{margin + r.Float32()*(float32(testGrid.X)-2*margin), margin + r.Float32()*(float32(testGrid.Y)-2*margin)}
 	}
-	photos := make([][]hierarchy.Sheet, count)
+	photos := make([][]hierarchy.TokenMap, count)
 	for i := range photos {
 		var tokens layout
 		for _, t := range shown(i) {
@@ -57,16 +57,16 @@ func strew(seed uint64, count, clutter int, shown func(photo int) []tree) [][]hi
 			tokens = append(tokens, hierarchy.Token{Word: r.IntN(testWords), X: at.x, Y: at.y})
 		}
 		slices.SortStableFunc(tokens, func(a, b hierarchy.Token) int { return a.Word - b.Word })
-		photos[i] = []hierarchy.Sheet{{Grid: testGrid, Tokens: tokens}}
+		photos[i] = []hierarchy.TokenMap{{Grid: testGrid, Tokens: tokens}}
 	}
 	return photos
 }
 
 func always(trees ...tree) func(int) []tree { return func(int) []tree { return trees } }
 
-func run(t *testing.T, photos [][]hierarchy.Sheet, limits Limits) *Result {
+func run(t *testing.T, photos [][]hierarchy.TokenMap, limits Limits) *Result {
 	t.Helper()
-	result, err := Search(t.Context(), photos, testWords, limits, crew.New(1))
+	result, err := Search(t.Context(), photos, testWords, limits, parallel.NewPool(1))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -213,7 +213,8 @@ func TestEachLimitSaysWhenItCuts(t *testing.T) {
 		limits, cuts := DefaultLimits, Cuts{}
 		limit, levels := cut(&limits, &cuts)
 		*limit = 1
-		if cuts = run(t, photos, limits).Cuts; len(*levels) == 0 {
+		cuts = run(t, photos, limits).Cuts
+		if len(*levels) == 0 {
 			t.Errorf("a limit of 1 on %s reported %+v", name, cuts)
 		}
 	}
@@ -221,7 +222,7 @@ func TestEachLimitSaysWhenItCuts(t *testing.T) {
 
 func TestSearchIsTheSameOnAnyNumberOfWorkers(t *testing.T) {
 	photos := strew(1, 30, 60, always(four(0)))
-	shared, err := Search(t.Context(), photos, testWords, DefaultLimits, crew.New(3))
+	shared, err := Search(t.Context(), photos, testWords, DefaultLimits, parallel.NewPool(3))
 	if alone := run(t, photos, DefaultLimits); err != nil || !slices.Equal(shared.Parts, alone.Parts) {
 		t.Errorf("three workers differ from one (%v)", err)
 	}
@@ -230,7 +231,7 @@ func TestSearchIsTheSameOnAnyNumberOfWorkers(t *testing.T) {
 func TestSearchStopsWithItsContext(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	if _, err := Search(ctx, strew(1, 5, 5, always()), testWords, DefaultLimits, crew.New(1)); !errors.Is(err, context.Canceled) {
+	if _, err := Search(ctx, strew(1, 5, 5, always()), testWords, DefaultLimits, parallel.NewPool(1)); !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v", err)
 	}
 }

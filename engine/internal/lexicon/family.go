@@ -4,13 +4,13 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"seelatch/engine/internal/crew"
 	"seelatch/engine/internal/fit"
+	"seelatch/engine/internal/parallel"
 	"seelatch/internal/model"
 )
 
 // AddFamily clusters the descriptors again with their colour scaled, and appends those words to the codebook.
-func AddFamily(book *model.Codebook, descriptors []float32, words int, colour, sharpness float32, r *rand.Rand, workers *crew.Crew) {
+func AddFamily(book *model.Codebook, descriptors []float32, words int, colour, sharpness float32, r *rand.Rand, workers *parallel.Pool) {
 	scaleColour := func(rows []float32, factor float32) {
 		for row := range slices.Chunk(rows, model.DescriptorSize) {
 			for k := model.DescriptorSize - model.Bins; k < len(row); k++ {

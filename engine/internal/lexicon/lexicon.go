@@ -7,12 +7,12 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"seelatch/engine/internal/crew"
 	"seelatch/engine/internal/fit"
-	"seelatch/engine/internal/geom"
+	"seelatch/engine/internal/parallel"
 	"seelatch/engine/internal/parts"
 	"seelatch/engine/internal/pyramid"
 	"seelatch/engine/internal/simd"
+	"seelatch/internal/geom"
 	"seelatch/internal/model"
 )
 
@@ -48,7 +48,7 @@ func Draw(m *model.Model, picture *image.YCbCr, box geom.Box, count int, flatSha
 }
 
 // Words gives a model its words. sharpness is the Gibbs temperature over the mean squared distance to the nearest one.
-func Words(m *model.Model, descriptors []float32, words int, sharpness float32, r *rand.Rand, workers *crew.Crew) {
+func Words(m *model.Model, descriptors []float32, words int, sharpness float32, r *rand.Rand, workers *parallel.Pool) {
 	centres, distance := fit.KMeans(descriptors, model.DescriptorSize, words, r, workers)
 	m.Codebook.Temperature = max(sharpness*distance, 1e-3)
 	for word := range slices.Chunk(centres, model.DescriptorSize) {
@@ -57,7 +57,7 @@ func Words(m *model.Model, descriptors []float32, words int, sharpness float32, 
 }
 
 // Cluster gives a model its Words, and the prototypes of their blocks.
-func Cluster(m *model.Model, descriptors []float32, words int, sharpness float32, r *rand.Rand, workers *crew.Crew) {
+func Cluster(m *model.Model, descriptors []float32, words int, sharpness float32, r *rand.Rand, workers *parallel.Pool) {
 	Words(m, descriptors, words, sharpness, r, workers)
 	var shapes, colours, lengths []float32
 	for i, descriptor := range slices.Collect(slices.Chunk(descriptors, model.DescriptorSize)) {

@@ -3,8 +3,8 @@ package nkda
 import (
 	"slices"
 
-	"seelatch/engine/internal/crew"
 	"seelatch/engine/internal/dense"
+	"seelatch/engine/internal/parallel"
 	"seelatch/engine/internal/simd"
 	"seelatch/internal/model"
 )
@@ -15,14 +15,14 @@ import (
 type Basis struct {
 	factor  *dense.Cholesky
 	size    int
-	workers *crew.Crew
+	workers *parallel.Pool
 }
 
 // jitter keeps landmarks that are nearly alike from needing weights that 16 bits cannot hold.
 const jitter = 0.01
 
 // NewBasis takes the kernels between the first size landmarks, from rows of stride values.
-func NewBasis(kernels []float32, stride, size int, workers *crew.Crew) *Basis {
+func NewBasis(kernels []float32, stride, size int, workers *parallel.Pool) *Basis {
 	gram := dense.NewSymmetric(size)
 	for i := range size {
 		copy(gram.Row(i), kernels[i*stride:])
@@ -31,7 +31,7 @@ func NewBasis(kernels []float32, stride, size int, workers *crew.Crew) *Basis {
 }
 
 // NewPairBasis spans the pairs of PairKernels, given the kernels between their landmarks in rows of stride values.
-func NewPairBasis(kernels []float32, stride int, offsets *model.Landmarks, workers *crew.Crew) *Basis {
+func NewPairBasis(kernels []float32, stride int, offsets *model.Landmarks, workers *parallel.Pool) *Basis {
 	size := len(offsets.Points) / 2
 	gram := make([]float32, size*size)
 	for m := range size {

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"testing"
 
-	"seelatch/engine/internal/crew"
 	"seelatch/engine/internal/dense"
+	"seelatch/engine/internal/parallel"
 	"seelatch/engine/internal/simd"
 	"seelatch/internal/model"
 )
@@ -49,7 +49,7 @@ type problem struct {
 func newProblem(points []float32, landmarks int, sharpness float32) problem {
 	own := points[:landmarks*dims]
 	kernel := NewKernel(NewLandmarks(own, dims, sharpness), dims)
-	return problem{kernel, NewBasis(kernel.Apply(nil, own), landmarks, landmarks, crew.New(2))}
+	return problem{kernel, NewBasis(kernel.Apply(nil, own), landmarks, landmarks, parallel.NewPool(2))}
 }
 
 // rings draws classes in turn, each on a wider circle round one centre. No line tells any two apart.
@@ -77,7 +77,8 @@ func (p problem) judge(bank *model.Bank, points []float32) (right, believed floa
 		probabilities := Score(nil, bank, row)
 		dense.Softmax(probabilities)
 		top := slices.Max(probabilities)
-		if believed += top / float32(count); probabilities[i%len(probabilities)] == top {
+		believed += top / float32(count)
+		if probabilities[i%len(probabilities)] == top {
 			right += 1 / float32(count)
 		}
 	}

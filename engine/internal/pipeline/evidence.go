@@ -5,11 +5,11 @@ import (
 	"math"
 	"slices"
 
-	"seelatch/engine/internal/geom"
+	"seelatch/internal/geom"
 	"seelatch/internal/model"
 )
 
-// Candidate is a box and the terms that speak for it.
+// Candidate is a box and the terms of its score.
 type Candidate struct {
 	Category int
 	Box      geom.Box
@@ -34,9 +34,9 @@ func Decide(candidates []Candidate, m *model.Model) []Candidate {
 	kept := candidates[:0]
 next:
 	for n, c := range candidates {
-		c.Box = blend(c, candidates[n+1:], m.Search.Blended)
+		c.Box = voteBox(c, candidates[n+1:], m.Search.VotingIoU)
 		for i := range kept {
-			if kept[i].Category == c.Category && sameThing(kept[i].Box, c.Box, &m.Search) {
+			if kept[i].Category == c.Category && suppresses(kept[i].Box, c.Box, &m.Search) {
 				continue next
 			}
 		}
@@ -45,8 +45,8 @@ next:
 	return kept
 }
 
-// blend averages a box with the less likely ones that overlap it well, each by its odds.
-func blend(best Candidate, rest []Candidate, overlap float32) geom.Box {
+// voteBox averages a box with the less likely ones that overlap it well, each by its odds.
+func voteBox(best Candidate, rest []Candidate, overlap float32) geom.Box {
 	sum, total := best.Box, float32(1)
 	for i := range rest {
 		if other := &rest[i]; other.Category == best.Category && other.Box.IoU(best.Box) > overlap {
@@ -57,6 +57,6 @@ func blend(best Candidate, rest []Candidate, overlap float32) geom.Box {
 	return geom.Box{}.Plus(sum, 1/total)
 }
 
-func sameThing(a, b geom.Box, search *model.Search) bool {
-	return a.IoU(b) > search.Overlap || a.Intersect(b).Area() > search.Inside*min(a.Area(), b.Area())
+func suppresses(a, b geom.Box, search *model.Search) bool {
+	return a.IoU(b) > search.NMSIoU || a.Intersect(b).Area() > search.Inside*min(a.Area(), b.Area())
 }

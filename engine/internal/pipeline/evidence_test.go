@@ -4,13 +4,13 @@ import (
 	"math"
 	"testing"
 
-	"seelatch/engine/internal/geom"
+	"seelatch/internal/geom"
 	"seelatch/internal/model"
 )
 
 func TestADroppedBoxPullsOnTheKeptOneByItsOdds(t *testing.T) {
 	plain := model.Category{InBox: model.Calibration{Weights: model.Terms{model.Vote: 1}}}
-	m := &model.Model{Categories: []model.Category{plain, plain}, Search: model.Search{Overlap: 0.3, Blended: 0.4, Inside: 0.7}}
+	m := &model.Model{Categories: []model.Category{plain, plain}, Search: model.Search{NMSIoU: 0.3, VotingIoU: 0.4, Inside: 0.7}}
 	at := func(category int, left float32, odds float64) Candidate {
 		return Candidate{Category: category, Box: geom.Box{Left: left, Right: left + 0.3, Bottom: 0.5}, Terms: model.Terms{model.Vote: float32(math.Log(odds))}}
 	}

@@ -7,7 +7,7 @@ import (
 
 	"seelatch/engine/internal/codebook"
 	"seelatch/engine/internal/compose"
-	"seelatch/engine/internal/crew"
+	"seelatch/engine/internal/parallel"
 	"seelatch/engine/internal/pyramid"
 	"seelatch/internal/model"
 )
@@ -20,11 +20,11 @@ type Extractor struct {
 
 	model     *model.Model
 	cache     *codebook.Cache
-	crew      *crew.Crew
+	pool      *parallel.Pool
 	pyramid   *pyramid.Pyramid
 	composers []*compose.Composer // one for each worker
 	context   *compose.Context
-	watch     *pyramid.Watch
+	changes   *pyramid.ChangeDetector
 	fresh     [][]image.Rectangle // by level, the areas that the last frame changed
 	frames    int                 // how often the fields have changed
 	bands     []band
@@ -43,11 +43,11 @@ type band struct {
 }
 
 // NewExtractor needs only the model's size, first level, parts and codebook.
-func NewExtractor(m *model.Model, cache *codebook.Cache, workers *crew.Crew) *Extractor {
+func NewExtractor(m *model.Model, cache *codebook.Cache, workers *parallel.Pool) *Extractor {
 	side := m.Size/pyramid.Step + 1
 	e := &Extractor{
 		Pooler: compose.NewPooler(m.Dims(), max(side, model.MaxWindowSide)),
-		model:  m, cache: cache, crew: workers, context: compose.NewContext(m.Dims()),
+		model:  m, cache: cache, pool: workers, context: compose.NewContext(m.Dims()),
 	}
 	for range workers.Size() {
 		e.composers = append(e.composers, compose.NewComposer(&m.Parts, cache, side))
@@ -66,17 +66,18 @@ func NewExtractor(m *model.Model, cache *codebook.Cache, workers *crew.Crew) *Ex
 // Extract fills the fields from a frame that is not empty.
 func (e *Extractor) Extract(frame *image.YCbCr) {
 	e.begin(frame)
-	e.watch = nil
+	e.changes = nil
 	e.compose([]image.Rectangle{{Max: e.Grids[0]}})
 }
 
 // Update is Extract for a frame that follows the last one from the same camera. It computes only
 // what has changed by more than noise, and reports whether anything has.
 func (e *Extractor) Update(frame *image.YCbCr) bool {
-	if e.begin(frame); e.watch == nil {
-		e.watch = pyramid.NewWatch(&e.pyramid.Levels[0])
+	e.begin(frame)
+	if e.changes == nil {
+		e.changes = pyramid.NewChangeDetector(&e.pyramid.Levels[0])
 	}
-	changes := e.watch.Changes(&e.pyramid.Levels[0])
+	changes := e.changes.Changes(&e.pyramid.Levels[0])
 	if len(changes) > 0 {
 		e.compose(changes)
 	}
@@ -94,7 +95,7 @@ func (e *Extractor) begin(frame *image.YCbCr) {
 
 func (e *Extractor) buildUpTo(level int) {
 	for ; e.built <= level; e.built++ {
-		e.crew.Run(pyramid.Pieces, e.buildTask)
+		e.pool.Run(pyramid.Pieces, e.buildTask)
 	}
 }
 
@@ -110,7 +111,7 @@ func (e *Extractor) buildRest() {
 }
 
 func (e *Extractor) allocate(frame *image.YCbCr) {
-	e.pyramid, e.watch = pyramid.New(frame, e.model.Size), nil
+	e.pyramid, e.changes = pyramid.New(frame, e.model.Size), nil
 	e.Grids = pyramid.Grids(e.pyramid.Levels[0].Grid)
 	old := e.Fields
 	e.Fields, e.fresh = make([]compose.Field, len(e.Grids)), make([][]image.Rectangle, len(e.Grids))
@@ -141,14 +142,14 @@ func (e *Extractor) compose(changes []image.Rectangle) {
 		e.fresh[level] = areas
 		for _, area := range areas {
 			// Each level is about half of the work that is left, so the first few are cut up to keep all workers busy.
-			pieces := min(max((e.crew.Size()+1)>>(1+level-e.model.FirstLevel), 1), area.Dy())
+			pieces := min(max((e.pool.Size()+1)>>(1+level-e.model.FirstLevel), 1), area.Dy())
 			for i := range pieces {
 				top, bottom := area.Min.Y+i*area.Dy()/pieces, area.Min.Y+(i+1)*area.Dy()/pieces
 				e.bands = append(e.bands, band{level, image.Rect(area.Min.X, top, area.Max.X, bottom)})
 			}
 		}
 	}
-	e.crew.Run(len(e.bands), e.composeTask)
+	e.pool.Run(len(e.bands), e.composeTask)
 	e.frames++
 }
 

@@ -6,10 +6,10 @@ import (
 	"slices"
 
 	"seelatch/engine/internal/compose"
-	"seelatch/engine/internal/geom"
 	"seelatch/engine/internal/hierarchy"
 	"seelatch/engine/internal/verify"
 	"seelatch/engine/internal/vote"
+	"seelatch/internal/geom"
 	"seelatch/internal/model"
 )
 
@@ -22,17 +22,17 @@ type Locator struct {
 	finder     *hierarchy.Finder // nil without a hierarchy
 	grid       image.Point
 	categories []model.Category
-	edges      *model.Edges
+	regressor  *model.BoxRegressor
 	voted      []int // the category in each slot
 	slots      []slot
-	ballots    []*vote.Ballot // so few that they fit a small machine: the slots take turns with them
-	turn       []slot         // the slots that have the ballots now
-	contextDue bool           // whether the next count is to weigh the context too
+	pyramids   []*vote.ScorePyramid // so few that they fit a small machine: the slots take turns with them
+	batch      []slot               // the slots that have the pyramids now
+	contextDue bool                 // whether the next batch is to score the context too
 	workers    []worker
 	evidence   Evidence
 
 	// The tasks, bound once so that no frame allocates.
-	countTask, pickTask, verifyTask func(worker, index int)
+	voteTask, pickTask, verifyTask func(worker, index int)
 }
 
 // slot is one category's vote.
@@ -48,78 +48,79 @@ type worker struct {
 
 // NewLocator reads from the given extractor.
 func NewLocator(e *Extractor) *Locator {
-	l := &Locator{extractor: e, workers: make([]worker, e.crew.Size())}
+	l := &Locator{extractor: e, workers: make([]worker, e.pool.Size())}
 	for i := range l.workers {
 		l.workers[i].describer = verify.NewDescriber(e.model.Dims())
 	}
 	if h := e.model.Hierarchy; h != nil {
 		l.finder = hierarchy.NewFinder(h, len(e.model.Codebook.Words))
 	}
-	l.countTask, l.pickTask, l.verifyTask = l.countLevel, l.pick, l.verify
+	l.voteTask, l.pickTask, l.verifyTask = l.voteLevel, l.pick, l.verify
 	return l
 }
 
-// Ballot scores one template on the extractor's last frame. The result holds until the locator's next use.
-func (l *Locator) Ballot(template *model.Template) *vote.Ballot {
+// ScorePyramid scores one template on the extractor's last frame. The result holds until the locator's next use.
+func (l *Locator) ScorePyramid(template *model.Template) *vote.ScorePyramid {
 	l.prepare(1)
-	l.turn = l.slots[:1]
-	l.ballots[0].Open(template, l.extractor.frames, l.slots[0].votes)
-	l.count()
-	return l.ballots[0]
+	l.batch = l.slots[:1]
+	l.pyramids[0].Open(template, l.extractor.frames, l.slots[0].votes)
+	l.voteBatch()
+	return l.pyramids[0]
 }
 
 func (l *Locator) prepare(slots int) {
 	e := l.extractor
 	if l.grid != e.Grids[0] {
-		l.grid, l.slots, l.ballots = e.Grids[0], nil, nil
+		l.grid, l.slots, l.pyramids = e.Grids[0], nil, nil
 		for i := range l.workers {
 			l.workers[i].scratch = vote.NewScratch(e.Grids[e.model.FirstLevel])
 		}
 	}
-	for len(l.ballots) < min(slots, len(l.workers)) {
-		l.ballots = append(l.ballots, vote.NewBallot(e.Grids, e.model.FirstLevel))
+	for len(l.pyramids) < min(slots, len(l.workers)) {
+		l.pyramids = append(l.pyramids, vote.NewScorePyramid(e.Grids, e.model.FirstLevel))
 	}
 	for len(l.slots) < slots {
-		l.slots = append(l.slots, slot{l.ballots[0].NewVotes(), make([]vote.Hit, 0, e.model.Search.Boxes)})
+		l.slots = append(l.slots, slot{l.pyramids[0].NewVotes(), make([]vote.Hit, 0, e.model.Search.Boxes)})
 	}
 }
 
 // vote fills the slot of each voted category with its best boxes.
 func (l *Locator) vote() {
 	l.prepare(len(l.voted))
-	for first := 0; first < len(l.voted); first += len(l.ballots) {
-		l.turn = l.slots[first:min(first+len(l.ballots), len(l.voted))]
-		for i, s := range l.turn {
-			l.ballots[i].Open(&l.categories[l.voted[first+i]].Template, l.extractor.frames, s.votes)
+	for first := 0; first < len(l.voted); first += len(l.pyramids) {
+		l.batch = l.slots[first:min(first+len(l.pyramids), len(l.voted))]
+		for i, s := range l.batch {
+			l.pyramids[i].Open(&l.categories[l.voted[first+i]].Template, l.extractor.frames, s.votes)
 		}
-		l.count()
-		l.extractor.crew.Run(len(l.turn), l.pickTask)
+		l.voteBatch()
+		l.extractor.pool.Run(len(l.batch), l.pickTask)
 	}
 }
 
-// count has one task for each ballot and level, and before them one for the context, which keeps a worker as busy.
-func (l *Locator) count() {
+// voteBatch has one task for each score pyramid and level, and before them one for the context, which keeps a worker as busy.
+func (l *Locator) voteBatch() {
 	e := l.extractor
-	e.crew.Run(1+len(l.turn)*(len(e.Grids)-e.model.FirstLevel), l.countTask)
+	e.pool.Run(1+len(l.batch)*(len(e.Grids)-e.model.FirstLevel), l.voteTask)
 }
 
-func (l *Locator) countLevel(worker, index int) {
-	if index--; index < 0 {
+func (l *Locator) voteLevel(worker, index int) {
+	index--
+	if index < 0 {
 		if l.contextDue {
-			l.weighContext()
+			l.scoreContext()
 		}
 		return
 	}
 	e := l.extractor
-	level := e.model.FirstLevel + index/len(l.turn)
-	l.ballots[index%len(l.turn)].Count(level, &e.Fields[level], e.fresh[level], l.workers[worker].scratch)
+	level := e.model.FirstLevel + index/len(l.batch)
+	l.pyramids[index%len(l.batch)].Update(level, &e.Fields[level], e.fresh[level], l.workers[worker].scratch)
 }
 
-// Locate weighs the extractor's last frame for some categories. Without edges, boxes stay where the vote put them.
+// Locate scores the extractor's last frame for some categories. Without a regressor, boxes stay where the vote put them.
 // The result holds until the next call.
-func (l *Locator) Locate(categories []model.Category, edges *model.Edges) *Evidence {
+func (l *Locator) Locate(categories []model.Category, regressor *model.BoxRegressor) *Evidence {
 	e, ev := l.extractor, &l.evidence
-	l.categories, l.edges, l.contextDue = categories, edges, true
+	l.categories, l.regressor, l.contextDue = categories, regressor, true
 	l.chooseVoted()
 	l.vote()
 	if l.finder != nil {
@@ -134,7 +135,7 @@ func (l *Locator) Locate(categories []model.Category, edges *model.Edges) *Evide
 			ev.Candidates = append(ev.Candidates, candidate)
 		}
 	}
-	e.crew.Run(len(ev.Candidates), l.verifyTask)
+	e.pool.Run(len(ev.Candidates), l.verifyTask)
 	for i, c := range ev.Candidates {
 		if i == 0 || ev.Candidates[i-1].Category != c.Category || strength(c.Terms) > strength(ev.Frame[c.Category]) {
 			ev.Frame[c.Category] = c.Terms
@@ -150,30 +151,30 @@ func (l *Locator) chooseVoted() {
 		l.voted = append(l.voted, c)
 	}
 	if most := l.extractor.model.Search.Voted; len(l.voted) > most {
-		l.weighContext()
+		l.scoreContext()
 		frame := l.evidence.Frame
 		slices.SortFunc(l.voted, func(a, b int) int { return cmp.Compare(frame[b][model.Context], frame[a][model.Context]) })
 		l.voted = l.voted[:most]
 	}
 }
 
-// weighContext gives each category the terms of the whole frame.
-func (l *Locator) weighContext() {
+// scoreContext gives each category the terms of the whole frame.
+func (l *Locator) scoreContext() {
 	m, ev, context := l.extractor.model, &l.evidence, l.extractor.Context()
-	strange := max(Remoteness(m.Familiar.Scene, context)/m.Familiar.Radius-1, 0)
+	novelty := max(NoveltyDistance(m.Scene.Mean, context)/m.Scene.Radius-1, 0)
 	compose.Standardise(context, &m.Context)
 	ev.Frame, l.contextDue = ev.Frame[:0], false
 	for c := range l.categories {
 		ev.Frame = append(ev.Frame, model.Terms{
 			model.Vote: unvoted, model.Bags: unvoted, model.Rival: unvoted,
-			model.Context: verify.Score(&l.categories[c].Context, context), model.Strange: strange,
+			model.Context: verify.Score(&l.categories[c].Context, context), model.Novelty: novelty,
 		})
 	}
 }
 
 func (l *Locator) pick(_, index int) {
-	s := &l.turn[index]
-	s.hits = l.ballots[index].Best(s.hits[:0], &l.extractor.model.Search)
+	s := &l.batch[index]
+	s.hits = l.pyramids[index].Best(s.hits[:0], &l.extractor.model.Search)
 }
 
 // Bags describes a box in the extractor's last frame. The result holds until the locator's next use.
@@ -184,26 +185,26 @@ func (l *Locator) bags(worker int, box geom.Box) []float32 {
 	return l.workers[worker].describer.Describe(e.Fields[e.model.FirstLevel:], box, e.model.Mean)
 }
 
-// Edges describes the sides of a box, as Bags does its inside.
-func (l *Locator) Edges(box geom.Box) []float32 {
+// Sides describes the sides of a box, as Bags does its inside.
+func (l *Locator) Sides(box geom.Box) []float32 {
 	e := l.extractor
-	return l.workers[0].describer.Edges(e.Fields[e.model.FirstLevel:], box, e.model.Mean)
+	return l.workers[0].describer.DescribeSides(e.Fields[e.model.FirstLevel:], box, e.model.Mean)
 }
 
 // verify fills in a candidate's terms of stage 6, and moves a good one onto the object.
 func (l *Locator) verify(worker, index int) {
 	candidate, m := &l.evidence.Candidates[index], l.extractor.model
-	l.weighBags(worker, candidate)
-	if l.edges != nil && strength(candidate.Terms) > m.Search.Snapped {
-		candidate.Box = l.workers[worker].describer.Snap(l.extractor.Fields[m.FirstLevel:], candidate.Box, m.Mean, l.edges)
-		l.weighBags(worker, candidate)
+	l.scoreBags(worker, candidate)
+	if l.regressor != nil && strength(candidate.Terms) > m.Search.RefineAbove {
+		candidate.Box = l.workers[worker].describer.Refine(l.extractor.Fields[m.FirstLevel:], candidate.Box, m.Mean, l.regressor)
+		l.scoreBags(worker, candidate)
 	}
 	if l.finder != nil {
-		candidate.Terms[model.Parsed] = hierarchy.Weigh(l.categories[candidate.Category].Clues, l.finder.Sightings, candidate.Box)
+		candidate.Terms[model.HierarchyScore] = hierarchy.Score(l.categories[candidate.Category].PartWeights, l.finder.Occurrences, candidate.Box)
 	}
 }
 
-func (l *Locator) weighBags(worker int, candidate *Candidate) {
+func (l *Locator) scoreBags(worker int, candidate *Candidate) {
 	bags, terms := l.bags(worker, candidate.Box), &candidate.Terms
 	terms[model.Rival] = unvoted
 	for _, c := range l.voted {

@@ -4,10 +4,10 @@ import (
 	"testing"
 
 	"seelatch/engine/internal/codebook"
-	"seelatch/engine/internal/crew"
-	"seelatch/engine/internal/geom"
+	"seelatch/engine/internal/parallel"
 	"seelatch/engine/internal/pipeline"
 	"seelatch/engine/internal/verify"
+	"seelatch/internal/geom"
 	"seelatch/internal/model"
 	"seelatch/internal/scene"
 	"seelatch/modelpack"
@@ -19,13 +19,13 @@ func TestLearnedEdgesMoveAMisplacedBoxTowardsTheObject(t *testing.T) {
 		t.Fatal(err)
 	}
 	m := model.Sealed(*pack).Open()
-	extractor, describer := pipeline.NewExtractor(m, codebook.NewCache(&m.Parts, &m.Codebook), crew.New(1)), verify.NewDescriber(m.Dims())
+	extractor, describer := pipeline.NewExtractor(m, codebook.NewCache(&m.Parts, &m.Codebook), parallel.NewPool(1)), verify.NewDescriber(m.Dims())
 	for _, kind := range []string{scene.Gear, scene.Nut} {
 		frame, boxes := scene.New(320, 240, 11).Frame(scene.Part{Kind: kind, X: 0.4, Y: 0.5})
 		extractor.Extract(frame)
 		truth := geom.FromRect(boxes[0].Rect, frame.Rect.Size())
 		for _, box := range []geom.Box{truth.Part(0.2, 0, 1.2, 1), truth.Part(0, -0.2, 1, 0.8), truth.Scaled(0.75), truth.Scaled(1.4)} {
-			moved := describer.Snap(extractor.Fields[m.FirstLevel:], box, m.Mean, &m.Edges)
+			moved := describer.Refine(extractor.Fields[m.FirstLevel:], box, m.Mean, &m.BoxRegressor)
 			if before, after := box.IoU(truth), moved.IoU(truth); after < before+0.05 {
 				t.Errorf("a box on the %s went from an overlap of %.2f to %.2f", kind, before, after)
 			}

@@ -4,7 +4,7 @@ import (
 	"image"
 	"math"
 
-	"seelatch/engine/internal/geom"
+	"seelatch/internal/geom"
 )
 
 // The signs that a box holds one whole object.
@@ -35,7 +35,7 @@ var cueWeights = [cueCount]float32{
 	textureOverRing: 2.2, textureOverAll: 2.9, wholeRegions: 2.1,
 }
 
-func (v *survey) cues(box image.Rectangle) (c [cueCount]float32) {
+func (v *integralImage) cues(box image.Rectangle) (c [cueCount]float32) {
 	depth := max(int(math.Sqrt(float64(area(box)))/5), 2)
 	all, in := v.tally(v.frame), v.tally(box)
 	ring := v.tally(box.Inset(-depth)).less(in)

@@ -6,7 +6,7 @@ import (
 	"math"
 	"slices"
 
-	"seelatch/engine/internal/geom"
+	"seelatch/internal/geom"
 )
 
 const (
@@ -21,7 +21,7 @@ const (
 
 // Difference proposes what a photo has and the backgrounds lack. It returns nil if nothing differs, or if
 // no background shows the same scene from the same place.
-func Difference(photo *Sketch, backgrounds []*Sketch) []Proposal {
+func Difference(photo *Thumbnail, backgrounds []*Thumbnail) []Proposal {
 	var matches []comparison
 	for _, background := range backgrounds {
 		if background.Size == photo.Size {
@@ -43,7 +43,8 @@ func Difference(photo *Sketch, backgrounds []*Sketch) []Proposal {
 	}
 	changed, total := make([]bool, len(distance)), 0
 	for i, d := range distance {
-		if changed[i] = int(d) > loud+2*matches[0].noise; changed[i] {
+		changed[i] = int(d) > loud+2*matches[0].noise
+		if changed[i] {
 			total++
 		}
 	}
@@ -75,7 +76,7 @@ type comparison struct {
 }
 
 // compare measures each pixel's distance, after matching the background's exposure to the photo's.
-func compare(photo, background *Sketch) comparison {
+func compare(photo, background *Thumbnail) comparison {
 	const unit = 64
 	var ratios, distances histogram
 	for i, p := range photo.Pix {
@@ -104,7 +105,8 @@ type histogram [256]int
 // quantile returns the value with the given rank.
 func (h *histogram) quantile(rank int) int {
 	for value, count := range h {
-		if rank -= count; rank < 0 {
+		rank -= count
+		if rank < 0 {
 			return value
 		}
 	}

@@ -7,25 +7,25 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"seelatch/engine/internal/crew"
 	"seelatch/engine/internal/fit"
-	"seelatch/engine/internal/geom"
+	"seelatch/engine/internal/parallel"
 	"seelatch/engine/internal/simd"
+	"seelatch/internal/geom"
 )
 
-// toneCount is how many kinds of colour and texture a sketch is reduced to.
+// toneCount is how many kinds of colour and texture a thumbnail is reduced to.
 const toneCount = 16
 
 // alike is the overlap at which only the likelier of two boxes is proposed.
 const alike = 0.8
 
 // Objects proposes up to most boxes that look like whole objects, likeliest first.
-func Objects(s *Sketch, most int, r *rand.Rand) []Proposal {
-	survey, boxes := surveyBoxes(s, r)
+func Objects(s *Thumbnail, most int, r *rand.Rand) []Proposal {
+	integral, boxes := candidateBoxes(s, r)
 	all := make([]Proposal, len(boxes))
 	for i, box := range boxes {
 		all[i].Box = geom.FromRect(box, s.Size)
-		for c, cue := range survey.cues(box) {
+		for c, cue := range integral.cues(box) {
 			all[i].Objectness += cueWeights[c] * cue
 		}
 	}
@@ -39,8 +39,8 @@ func Objects(s *Sketch, most int, r *rand.Rand) []Proposal {
 	return kept
 }
 
-// surveyBoxes gathers boxes from saliency, from two segmentations and from the middle of the picture.
-func surveyBoxes(s *Sketch, r *rand.Rand) (*survey, []image.Rectangle) {
+// candidateBoxes gathers boxes from saliency, from two segmentations and from the middle of the picture.
+func candidateBoxes(s *Thumbnail, r *rand.Rand) (*integralImage, []image.Rectangle) {
 	tones, saliency := quantise(s, r), barrier(s)
 	fine, fineLabels := segment(s, tones, 100)
 	coarse, coarseLabels := segment(s, tones, 350)
@@ -54,11 +54,11 @@ func surveyBoxes(s *Sketch, r *rand.Rand) (*survey, []image.Rectangle) {
 			boxes = append(boxes, box)
 		}
 	}
-	return newSurvey(s, tones, saliency, fine), boxes
+	return newIntegralImage(s, tones, saliency, fine), boxes
 }
 
-// quantise gives each pixel the nearest of the sketch's own typical tones.
-func quantise(s *Sketch, r *rand.Rand) []int {
+// quantise gives each pixel the nearest of the thumbnail's own typical tones.
+func quantise(s *Thumbnail, r *rand.Rand) []int {
 	const samples = 512
 	vector := func(i int) (v [simd.Lanes]float32) {
 		for c, weight := range channelWeights {
@@ -71,7 +71,7 @@ func quantise(s *Sketch, r *rand.Rand) []int {
 		v := vector(r.IntN(len(s.Pix)))
 		rows = append(rows, v[:]...)
 	}
-	centres, _ := fit.KMeans(rows, simd.Lanes, toneCount, r, crew.New(1))
+	centres, _ := fit.KMeans(rows, simd.Lanes, toneCount, r, parallel.NewPool(1))
 	tones := make([]int, len(s.Pix))
 	for i := range tones {
 		v, nearest := vector(i), float32(math.MaxFloat32)

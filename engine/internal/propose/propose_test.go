@@ -6,7 +6,7 @@ import (
 	"slices"
 	"testing"
 
-	"seelatch/engine/internal/geom"
+	"seelatch/internal/geom"
 	"seelatch/internal/scene"
 )
 
@@ -19,17 +19,17 @@ func holds(proposals []Proposal, thing scene.Box) bool {
 func TestBothKindsOfProposalFindAPartOnTheBelt(t *testing.T) {
 	const photos = 10
 	belt := scene.New(size.X, size.Y, 1)
-	var backgrounds []*Sketch
+	var backgrounds []*Thumbnail
 	for range 8 {
-		backgrounds = append(backgrounds, NewSketch(belt.Background(), 4))
+		backgrounds = append(backgrounds, NewThumbnail(belt.Background(), 4))
 	}
 	var byDifference, byLooks int
 	for i := range photos {
 		frame, boxes := belt.Photo(scene.Gear)
-		if holds(Difference(NewSketch(frame, 4), backgrounds), boxes[0]) {
+		if holds(Difference(NewThumbnail(frame, 4), backgrounds), boxes[0]) {
 			byDifference++
 		}
-		if holds(Objects(NewSketch(frame, 4), 3, rand.New(rand.NewPCG(1, uint64(i)))), boxes[0]) {
+		if holds(Objects(NewThumbnail(frame, 4), 3, rand.New(rand.NewPCG(1, uint64(i)))), boxes[0]) {
 			byLooks++
 		}
 	}
@@ -40,17 +40,17 @@ func TestBothKindsOfProposalFindAPartOnTheBelt(t *testing.T) {
 
 func TestNeitherExposureNorAnotherSceneIsADifference(t *testing.T) {
 	frame := scene.New(size.X, size.Y, 1).Background()
-	backgrounds := []*Sketch{NewSketch(frame, 4)}
+	backgrounds := []*Thumbnail{NewThumbnail(frame, 4)}
 	for i, v := range frame.Y {
 		frame.Y[i] = byte(int(v) * 3 / 4)
 	}
-	if got := Difference(NewSketch(frame, 4), backgrounds); got != nil {
+	if got := Difference(NewThumbnail(frame, 4), backgrounds); got != nil {
 		t.Errorf("a darker copy gives %v", got)
 	}
 	for i := range frame.Y {
 		frame.Y[i] = byte(i % size.X * 3)
 	}
-	if got := Difference(NewSketch(frame, 4), backgrounds); got != nil {
+	if got := Difference(NewThumbnail(frame, 4), backgrounds); got != nil {
 		t.Errorf("another scene gives %v", got)
 	}
 }

@@ -6,17 +6,17 @@ import (
 	"slices"
 )
 
-// region is a connected part of a sketch.
+// region is a connected part of a thumbnail.
 type region struct {
 	bounds image.Rectangle
 	pixels int
 	tones  [toneCount]float32 // how many of its pixels have each tone
 }
 
-// segment splits a sketch into regions with Felzenszwalb and Huttenlocher's rule: join two regions
+// segment splits a thumbnail into regions with Felzenszwalb and Huttenlocher's rule: join two regions
 // across an edge that is no stronger than those inside them, give or take tolerance over their size.
 // It returns the regions and each pixel's.
-func segment(s *Sketch, tones []int, tolerance float32) ([]region, []int) {
+func segment(s *Thumbnail, tones []int, tolerance float32) ([]region, []int) {
 	const smallest = 10
 	parent, size, inner := make([]int, len(s.Pix)), slices.Repeat([]int{1}, len(s.Pix)), make([]float32, len(s.Pix))
 	for i := range parent {
@@ -71,7 +71,7 @@ func neighbours(size image.Point, visit func(a, b int)) {
 	}
 }
 
-func edgesByStrength(s *Sketch) (edges [256][][2]int32) {
+func edgesByStrength(s *Thumbnail) (edges [256][][2]int32) {
 	neighbours(s.Size, func(a, b int) {
 		var sum float32
 		for c, weight := range channelWeights {

@@ -7,7 +7,7 @@ import (
 
 // barrier is each pixel's minimum barrier distance: the least range of values on any path to the
 // picture's border, summed over the channels. What stands out from its surroundings is near 1.
-func barrier(s *Sketch) []float32 {
+func barrier(s *Thumbnail) []float32 {
 	w, h := s.Size.X, s.Size.Y
 	sum := make([]float32, len(s.Pix))
 	distance, low, high := make([]byte, len(sum)), make([]byte, len(sum)), make([]byte, len(sum))
@@ -53,7 +53,8 @@ func salientBoxes(saliency []float32, size image.Point) []image.Rectangle {
 	for _, threshold := range []float32{0.2, 0.3, 0.45, 0.6, 0.75} {
 		var all blob
 		for i, v := range saliency {
-			if mask[i] = v > threshold; mask[i] {
+			mask[i] = v > threshold
+			if mask[i] {
 				all.pixels = append(all.pixels, i)
 			}
 		}

@@ -45,7 +45,8 @@ func newBandResizer(from, to image.Point, rows band) *Resizer {
 	}
 	for i := len(r.halves) - 1; i >= 0; i-- {
 		half := &r.halves[i]
-		if half.Size.Y = r.from.bottom - r.from.top; !exact || i < len(r.halves)-1 {
+		half.Size.Y = r.from.bottom - r.from.top
+		if !exact || i < len(r.halves)-1 {
 			half.Pix = make([]byte, half.Size.X*half.Size.Y)
 		}
 		if heights[i] > heights[i+1] {

@@ -20,8 +20,8 @@ func NewRecogniser(m *model.Model) *Recogniser {
 	return &Recogniser{NewObserver(m), NewAnalyser(m), &m.Paper.Shape}
 }
 
-// Weigh looks at a frame that is not empty. The evidence holds until the next call.
-func (r *Recogniser) Weigh(frame *image.YCbCr) *pipeline.Evidence {
+// ScoreFrame looks at a frame that is not empty. The evidence holds until the next call.
+func (r *Recogniser) ScoreFrame(frame *image.YCbCr) *pipeline.Evidence {
 	r.Begin(r.Observe(frame), r.learned)
 	return r.Evidence()
 }

@@ -7,9 +7,9 @@ import (
 	"math"
 	"slices"
 
-	"seelatch/engine/internal/geom"
 	"seelatch/engine/internal/harris"
 	"seelatch/engine/internal/nkda"
+	"seelatch/internal/geom"
 	"seelatch/internal/model"
 )
 

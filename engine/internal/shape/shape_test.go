@@ -8,9 +8,9 @@ import (
 
 	"seelatch/engine/internal/compose"
 	"seelatch/engine/internal/dense"
-	"seelatch/engine/internal/geom"
 	"seelatch/engine/internal/harris"
 	"seelatch/engine/internal/nkda"
+	"seelatch/internal/geom"
 	"seelatch/internal/model"
 )
 

@@ -6,11 +6,11 @@ import (
 
 	"seelatch/engine/internal/compose"
 	"seelatch/engine/internal/dense"
-	"seelatch/engine/internal/geom"
 	"seelatch/engine/internal/harris"
 	"seelatch/engine/internal/nkda"
 	"seelatch/engine/internal/pipeline"
 	"seelatch/engine/internal/verify"
+	"seelatch/internal/geom"
 	"seelatch/internal/model"
 )
 

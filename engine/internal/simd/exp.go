@@ -21,7 +21,8 @@ var expConstants = [8]float32{-40, math.Log2E, 3 << 22, 0.00966637, 0.05590643, 
 
 func expPlain(values []float32, shift float32, c *[8]float32) {
 	for i, v := range values {
-		if v += shift; v < c[0] {
+		v += shift
+		if v < c[0] {
 			v = c[0]
 		}
 		v *= c[1]

@@ -246,7 +246,8 @@ func TestPatternsGoClockwiseAndNeedMoreThanTheMargin(t *testing.T) {
 	for place, neighbour := range []int{0, 1, 2, stride + 2, 2*stride + 2, 2*stride + 1, 2 * stride, stride} {
 		pix, got := bytes.Repeat([]byte{100 + margin}, 3*stride), make([]byte, PatternBlock)
 		pix[stride+1], pix[neighbour] = 100, 100+margin+1
-		if Patterns(got, pix, stride, margin); got[0] != 0x80>>place {
+		Patterns(got, pix, stride, margin)
+		if got[0] != 0x80>>place {
 			t.Errorf("neighbour %d sets %08b", place, got[0])
 		}
 	}

@@ -6,8 +6,8 @@ import (
 	"math"
 
 	"seelatch/engine/internal/compose"
-	"seelatch/engine/internal/geom"
 	"seelatch/engine/internal/simd"
+	"seelatch/internal/geom"
 	"seelatch/internal/model"
 )
 
@@ -32,10 +32,10 @@ type Describer struct {
 
 // NewDescriber allocates a describer.
 func NewDescriber(dims int) *Describer {
-	return &Describer{make([]float32, max(model.BagsSize(dims), model.EdgesSize(dims))), make([]float32, 3*dims), make([]simd.Tap, 0, 4*mostTaps)}
+	return &Describer{make([]float32, max(model.BagsSize(dims), model.SidesSize(dims))), make([]float32, 3*dims), make([]simd.Tap, 0, 4*mostTaps)}
 }
 
-// Describe returns model.BoxBags bags and then the likenesses, which hold until the next call.
+// Describe returns model.BoxBags bags and then the similarities, which hold until the next call.
 // fields are a frame's levels, finest first, and mean is the model's.
 func (d *Describer) Describe(fields []compose.Field, box geom.Box, mean []float32) []float32 {
 	dims := len(mean)
@@ -54,8 +54,8 @@ func (d *Describer) Describe(fields []compose.Field, box geom.Box, mean []float3
 		d.pool(bag(4+quarter), between, half.Plus(geom.Box{Left: x, Top: y, Right: x, Bottom: y}, 1).Rect(between.Grid), mean)
 	}
 
-	likeness := d.values[model.BoxBags*dims:]
-	clear(likeness)
+	similarity := d.values[model.BoxBags*dims:]
+	clear(similarity)
 	clear(surround)
 	reach := max(int(ringDepth*float32(math.Sqrt(float64(under.Dx()*under.Dy())))+0.5), 1)
 	side := d.spare[:dims]
@@ -69,16 +69,16 @@ func (d *Describer) Describe(fields []compose.Field, box geom.Box, mean []float3
 		simd.AddScaled(surround, side, 0.25)
 		alike := simd.Dot(side, detail)
 		most = max(most, alike)
-		likeness[0] += alike / 4
-		likeness[1] += simd.Dot(side, core) / 4
+		similarity[0] += alike / 4
+		similarity[1] += simd.Dot(side, core) / 4
 		sides++
 	}
 	if sides > 0 {
-		likeness[2] = most
+		similarity[2] = most
 	}
-	likeness[3] = float32(4-sides) / 4
-	likeness[4] = simd.Dot(core, detail)
-	likeness[5] = float32(math.Log(float64(box.Area()))) / 4
+	similarity[3] = float32(4-sides) / 4
+	similarity[4] = simd.Dot(core, detail)
+	similarity[5] = float32(math.Log(float64(box.Area()))) / 4
 	return d.values[:model.BagsSize(dims)]
 }
 

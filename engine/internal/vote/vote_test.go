@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"seelatch/engine/internal/compose"
-	"seelatch/engine/internal/geom"
+	"seelatch/internal/geom"
 	"seelatch/internal/model"
 )
 
@@ -15,10 +15,10 @@ const dims = 16
 
 var grid = image.Pt(21, 14)
 
-func count(template *model.Template, field *compose.Field) *Ballot {
-	b := NewBallot([]image.Point{grid}, 0)
+func count(template *model.Template, field *compose.Field) *ScorePyramid {
+	b := NewScorePyramid([]image.Point{grid}, 0)
 	b.Open(template, 1, b.NewVotes())
-	b.Count(0, field, nil, NewScratch(grid))
+	b.Update(0, field, nil, NewScratch(grid))
 	return b
 }
 
@@ -37,7 +37,7 @@ func TestEveryWindowScoresAsItsPooledCompositionsDo(t *testing.T) {
 	for i := range template.Weights {
 		template.Weights[i] = r.Float32() - 0.5
 	}
-	ballot, pooler, pooled := count(template, &field), compose.NewPooler(dims, model.MaxWindowSide), make([]float32, len(template.Weights))
+	scores, pooler, pooled := count(template, &field), compose.NewPooler(dims, model.MaxWindowSide), make([]float32, len(template.Weights))
 	for w := range template.Windows {
 		area := Positions(&template.Windows[w], grid)
 		for i := range area.Dx() * area.Dy() {
@@ -47,7 +47,7 @@ func TestEveryWindowScoresAsItsPooledCompositionsDo(t *testing.T) {
 			for j, v := range pooled {
 				want += v * template.Weights[j%dims*model.GridCells+j/dims]
 			}
-			if got := ballot.Score(Place{Window: w, At: at}); math.Abs(float64(got-want)) > 1e-4 {
+			if got := scores.Score(Place{Window: w, At: at}); math.Abs(float64(got-want)) > 1e-4 {
 				t.Fatalf("window %d at %v scores %v, want %v", w, at, got, want)
 			}
 		}
@@ -70,7 +70,7 @@ func TestEachInstanceGetsOneBoxOfItsOwnShape(t *testing.T) {
 	for cell := range model.GridCells {
 		template.Weights[cell] = 1
 	}
-	hits := count(template, &field).Best(nil, &model.Search{Boxes: 8, Alike: 0.5, Softness: 0.4})
+	hits := count(template, &field).Best(nil, &model.Search{Boxes: 8, PreNMSIoU: 0.5, Softness: 0.4})
 	if len(hits) != len(things) {
 		t.Fatalf("found %+v", hits)
 	}

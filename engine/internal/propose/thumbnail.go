@@ -5,8 +5,8 @@ import (
 	"image"
 	"math"
 
-	"seelatch/engine/internal/geom"
 	"seelatch/engine/internal/pyramid"
+	"seelatch/internal/geom"
 )
 
 // Proposal is a box, and the log odds, against the photo's other proposals, that it holds one whole object.
@@ -15,16 +15,16 @@ type Proposal struct {
 	Objectness float32
 }
 
-// Sketch is a small picture with all its channels at one size.
-type Sketch struct {
+// Thumbnail is a small picture with all its channels at one size.
+type Thumbnail struct {
 	Size image.Point
 	Pix  [][4]byte // Y, Cb, Cr, and the texture that shrinking has smoothed away
 }
 
-// NewSketch shrinks a picture by a whole factor.
-func NewSketch(picture *image.YCbCr, factor int) *Sketch {
+// NewThumbnail shrinks a picture by a whole factor.
+func NewThumbnail(picture *image.YCbCr, factor int) *Thumbnail {
 	size := picture.Rect.Size().Div(factor)
-	s := &Sketch{size, make([][4]byte, size.X*size.Y)}
+	s := &Thumbnail{size, make([][4]byte, size.X*size.Y)}
 	small := pyramid.Plane{Pix: make([]byte, len(s.Pix)), Stride: size.X, Size: size}
 	for c, plane := range pyramid.Planes(picture) {
 		pyramid.NewResizer(plane.Size, size).Resize(small, plane)

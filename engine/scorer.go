@@ -4,24 +4,24 @@ import (
 	"image"
 
 	"seelatch/engine/internal/codebook"
-	"seelatch/engine/internal/crew"
+	"seelatch/engine/internal/parallel"
 	"seelatch/engine/internal/pipeline"
 	"seelatch/engine/internal/shape"
 	"seelatch/internal/model"
 )
 
-// weigher is stages 1 to 6: those of the grid, or the paper's own.
-type weigher interface {
-	// Weigh looks at a frame that is not empty. The evidence holds until the next call.
+// scorer is stages 1 to 6: those of the grid, or the paper's own.
+type scorer interface {
+	// ScoreFrame looks at a frame that is not empty. The evidence holds until the next call.
 	// It is nil if the frame is the last one over again.
-	Weigh(frame *image.YCbCr) *pipeline.Evidence
+	ScoreFrame(frame *image.YCbCr) *pipeline.Evidence
 }
 
-func newWeigher(m *model.Model, opt Options) weigher {
+func newScorer(m *model.Model, opt Options) scorer {
 	if m.Paper != nil {
 		return shape.NewRecogniser(m)
 	}
-	extractor := pipeline.NewExtractor(m, codebook.NewCache(&m.Parts, &m.Codebook), crew.New(opt.Threads))
+	extractor := pipeline.NewExtractor(m, codebook.NewCache(&m.Parts, &m.Codebook), parallel.NewPool(opt.Threads))
 	g := &grid{model: m, reuse: !opt.NoReuse, extractor: extractor, locator: pipeline.NewLocator(extractor)}
 	if m.Verifier != nil {
 		g.verifier = shape.NewVerifier(m)
@@ -37,13 +37,13 @@ type grid struct {
 	verifier  shape.Verifier
 }
 
-func (g *grid) Weigh(frame *image.YCbCr) *pipeline.Evidence {
+func (g *grid) ScoreFrame(frame *image.YCbCr) *pipeline.Evidence {
 	if !g.reuse {
 		g.extractor.Extract(frame)
 	} else if !g.extractor.Update(frame) {
 		return nil
 	}
-	evidence := g.locator.Locate(g.model.Categories, &g.model.Edges)
+	evidence := g.locator.Locate(g.model.Categories, &g.model.BoxRegressor)
 	if v := g.model.Verifier; v != nil {
 		g.verifier.Verify(evidence, g.extractor.Fields[g.model.FirstLevel:], &v.Shape)
 	}

@@ -1,4 +1,4 @@
-package crew
+package parallel
 
 import (
 	"fmt"
@@ -11,11 +11,11 @@ import (
 
 func TestEachTaskRunsOnce(t *testing.T) {
 	for workers := range 5 {
-		c := New(workers)
+		p := NewPool(workers)
 		for _, count := range []int{0, 1, 3, 100} {
 			runs := make([]int, count)
-			c.Run(count, func(worker, index int) {
-				if worker < c.Size() {
+			p.Run(count, func(worker, index int) {
+				if worker < p.Size() {
 					runs[index]++
 				}
 			})
@@ -27,14 +27,14 @@ func TestEachTaskRunsOnce(t *testing.T) {
 }
 
 func TestHelpersPanicReachesTheCaller(t *testing.T) {
-	c, helped := New(2), make(chan struct{})
+	p, helped := NewPool(2), make(chan struct{})
 	defer func() {
 		if cause := fmt.Sprint(recover()); !strings.Contains(cause, "broken") {
 			t.Errorf("recovered %q", cause)
 		}
-		c.Run(2, func(int, int) {}) // and the next batch does not panic again
+		p.Run(2, func(int, int) {}) // and the next batch does not panic again
 	}()
-	c.Run(2, func(worker, _ int) {
+	p.Run(2, func(worker, _ int) {
 		if worker == 0 {
 			<-helped
 			return
@@ -45,11 +45,11 @@ func TestHelpersPanicReachesTheCaller(t *testing.T) {
 }
 
 func TestNoBatchIsLostAsHelpersComeAndGo(t *testing.T) {
-	c := New(3)
+	p := NewPool(3)
 	var sum atomic.Int64
 	for batch := range 300 {
-		c.Run(4, func(_, index int) { sum.Add(int64(index)) })
-		time.Sleep(patience * time.Duration(batch%5) / 2)
+		p.Run(4, func(_, index int) { sum.Add(int64(index)) })
+		time.Sleep(spinTime * time.Duration(batch%5) / 2)
 	}
 	if sum.Load() != 300*6 {
 		t.Errorf("the tasks add up to %d", sum.Load())

@@ -4,8 +4,8 @@ import (
 	"math"
 
 	"seelatch/engine/internal/compose"
-	"seelatch/engine/internal/geom"
 	"seelatch/engine/internal/simd"
+	"seelatch/internal/geom"
 	"seelatch/internal/model"
 )
 
@@ -21,18 +21,18 @@ func Moves(from, to geom.Box) Sides {
 	return Sides{(to.Left - from.Left) / w, (to.Top - from.Top) / h, (to.Right - from.Right) / w, (to.Bottom - from.Bottom) / h}
 }
 
-// Snap moves a box's sides to where the edges of the object seem to be.
-func (d *Describer) Snap(fields []compose.Field, box geom.Box, mean []float32, edges *model.Edges) geom.Box {
-	values := d.Edges(fields, box, mean)
+// Refine moves a box's sides to where the edges of the object seem to be.
+func (d *Describer) Refine(fields []compose.Field, box geom.Box, mean []float32, regressor *model.BoxRegressor) geom.Box {
+	values := d.DescribeSides(fields, box, mean)
 	move := func(side int) float32 {
-		return min(max(Score(&edges[side], values), -mostMove), mostMove)
+		return min(max(Score(&regressor[side], values), -mostMove), mostMove)
 	}
 	return box.Part(move(0), move(1), 1+move(2), 1+move(3)).Intersect(geom.Whole)
 }
 
-// Edges returns the bags just inside and just outside each side of a box, then likenesses between the strips
+// DescribeSides returns the bags just inside and just outside each side of a box, then similarities between the strips
 // along each side, then the box's size and shape. They hold until the describer's next use.
-func (d *Describer) Edges(fields []compose.Field, box geom.Box, mean []float32) []float32 {
+func (d *Describer) DescribeSides(fields []compose.Field, box geom.Box, mean []float32) []float32 {
 	dims := len(mean)
 	field := &fields[max(Level(fields, box)-2, 0)]
 	core, deep, far := d.spare[:dims], d.spare[dims:2*dims], d.spare[2*dims:]
@@ -56,7 +56,7 @@ func (d *Describer) Edges(fields []compose.Field, box geom.Box, mean []float32) 
 	aspect := box.Width() * float32(field.Grid.X) / (box.Height() * float32(field.Grid.Y))
 	rest = append(rest, halfLog(box.Width()), halfLog(box.Height()), halfLog(aspect))
 	clear(d.values[8*dims+len(rest):])
-	return d.values[:model.EdgesSize(dims)]
+	return d.values[:model.SidesSize(dims)]
 }
 
 // strip lies along one side of a box, between two depths into it.

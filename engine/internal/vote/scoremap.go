@@ -5,8 +5,8 @@ import (
 	"image"
 
 	"seelatch/engine/internal/compose"
-	"seelatch/engine/internal/geom"
 	"seelatch/engine/internal/simd"
+	"seelatch/internal/geom"
 	"seelatch/internal/model"
 )
 
@@ -42,9 +42,9 @@ func Tried(window *model.Window, level int, grid image.Point) bool {
 	return window.FirstLevel <= level && level <= window.LastLevel && !Positions(window, grid).Empty()
 }
 
-// sheet holds one category's votes and window scores on one level. All its planes have one layout,
+// scoreMap holds one category's votes and window scores on one level. All its planes have one layout,
 // with the overhang round the field, so that a window sum is a filter along a flat array.
-type sheet struct {
+type scoreMap struct {
 	level         int
 	grid          image.Point
 	stride, plane int
@@ -58,8 +58,8 @@ func layout(grid image.Point) (stride, plane int) {
 	return stride, simd.Pad(stride*(grid.Y+2*overhang)) + simd.Lanes
 }
 
-func newSheet(level int, grid image.Point) sheet {
-	s := sheet{level: level, grid: grid}
+func newScoreMap(level int, grid image.Point) scoreMap {
+	s := scoreMap{level: level, grid: grid}
 	s.stride, s.plane = layout(grid)
 	s.scores = make([]float32, model.MaxWindows*s.plane)
 	s.peaks = make([]Hit, 0, (grid.X+2*overhang+1)*(grid.Y+2*overhang+1)/4)
@@ -68,10 +68,10 @@ func newSheet(level int, grid image.Point) sheet {
 
 func wholeBlocks(n int) int { return (n + simd.RowBlock - 1) &^ (simd.RowBlock - 1) }
 
-func (s *sheet) index(at image.Point) int { return (at.Y+overhang)*s.stride + at.X + overhang }
+func (s *scoreMap) index(at image.Point) int { return (at.Y+overhang)*s.stride + at.X + overhang }
 
-// cast computes the vote of each composition in an area for each grid cell.
-func (s *sheet) cast(template *model.Template, field *compose.Field, area image.Rectangle) {
+// project computes the vote of each composition in an area for each grid cell.
+func (s *scoreMap) project(template *model.Template, field *compose.Field, area image.Rectangle) {
 	left := area.Min.X &^ (simd.RowBlock - 1)
 	for y := area.Min.Y; y < area.Max.Y; y++ {
 		simd.Project(s.votes[s.index(image.Pt(left, y)):], s.plane,
@@ -80,7 +80,7 @@ func (s *sheet) cast(template *model.Template, field *compose.Field, area image.
 }
 
 // fillOverhang repeats the votes at the edge, as compose.Pooler repeats the compositions.
-func (s *sheet) fillOverhang() {
+func (s *scoreMap) fillOverhang() {
 	width, stride, last := s.grid.X, s.stride, s.grid.Y*s.stride
 	for cell := range model.GridCells {
 		plane := s.votes[cell*s.plane:][:last+2*stride]
@@ -93,7 +93,7 @@ func (s *sheet) fillOverhang() {
 }
 
 // sum scores every window, first down the columns and then across. Windows of one height share the first step.
-func (s *sheet) sum(template *model.Template, scratch *Scratch) {
+func (s *scoreMap) sum(template *model.Template, scratch *Scratch) {
 	height := 0
 	for w := range template.Windows {
 		window := &template.Windows[w]
@@ -113,7 +113,7 @@ func (s *sheet) sum(template *model.Template, scratch *Scratch) {
 }
 
 // findPeaks lists the centres at which the best window beats the best windows of all neighbouring centres.
-func (s *sheet) findPeaks(template *model.Template, scratch *Scratch) {
+func (s *scoreMap) findPeaks(template *model.Template, scratch *Scratch) {
 	best, which := scratch.best[:s.plane+2*s.stride], scratch.which[:s.plane+2*s.stride]
 	for i := range best {
 		best[i] = noScore

@@ -18,6 +18,9 @@ func FromRect(r image.Rectangle, size image.Point) Box {
 	return Box{float32(r.Min.X) / w, float32(r.Min.Y) / h, float32(r.Max.X) / w, float32(r.Max.Y) / h}
 }
 
+// Pixels keeps a rectangle's own units, for comparing rectangles of one picture.
+func Pixels(r image.Rectangle) Box { return FromRect(r, image.Pt(1, 1)) }
+
 // Rect is the nearest rectangle that is not empty on a grid of the given size.
 func (b Box) Rect(size image.Point) image.Rectangle {
 	span := func(from, to float32, n int) (int, int) {

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"seelatch/engine/internal/compose"
-	"seelatch/engine/internal/geom"
+	"seelatch/internal/geom"
 	"seelatch/internal/model"
 )
 
@@ -24,49 +24,49 @@ type Votes struct {
 	planes   [][]float32 // for each level, a plane for each grid cell
 }
 
-// Ballot sums votes into the scores of windows, for one template at a time.
-type Ballot struct {
-	template *model.Template
-	current  bool // whether the votes are this template's, from the frame before
-	first    int
-	sheets   []sheet
-	peaks    []Hit
+// ScorePyramid sums votes into the scores of windows, for one template at a time.
+type ScorePyramid struct {
+	template  *model.Template
+	current   bool // whether the votes are this template's, from the frame before
+	first     int
+	scoreMaps []scoreMap
+	peaks     []Hit
 }
 
-// NewBallot allocates for the levels from first on.
-func NewBallot(grids []image.Point, first int) *Ballot {
-	b := &Ballot{first: first}
+// NewScorePyramid allocates for the levels from first on.
+func NewScorePyramid(grids []image.Point, first int) *ScorePyramid {
+	b := &ScorePyramid{first: first}
 	room := 0
 	for level := first; level < len(grids); level++ {
-		b.sheets = append(b.sheets, newSheet(level, grids[level]))
-		room += cap(b.sheets[level-first].peaks)
+		b.scoreMaps = append(b.scoreMaps, newScoreMap(level, grids[level]))
+		room += cap(b.scoreMaps[level-first].peaks)
 	}
 	b.peaks = make([]Hit, 0, room)
 	return b
 }
 
-// NewVotes allocates for any ballot with the same levels.
-func (b *Ballot) NewVotes() *Votes {
+// NewVotes allocates for any pyramid with the same levels.
+func (b *ScorePyramid) NewVotes() *Votes {
 	v := new(Votes)
-	for i := range b.sheets {
-		v.planes = append(v.planes, make([]float32, model.GridCells*b.sheets[i].plane))
+	for i := range b.scoreMaps {
+		v.planes = append(v.planes, make([]float32, model.GridCells*b.scoreMaps[i].plane))
 	}
 	return v
 }
 
-// Open starts the count for a template on a numbered frame. If the votes are that template's from the
+// Open starts to score a template on a numbered frame. If the votes are that template's from the
 // frame before, they are kept for all areas that have not changed.
-func (b *Ballot) Open(template *model.Template, frame int, votes *Votes) {
+func (b *ScorePyramid) Open(template *model.Template, frame int, votes *Votes) {
 	b.template, b.current = template, votes.template == template && votes.frame+1 == frame
 	votes.template, votes.frame = template, frame
-	for i := range b.sheets {
-		b.sheets[i].votes = votes.planes[i]
+	for i := range b.scoreMaps {
+		b.scoreMaps[i].votes = votes.planes[i]
 	}
 }
 
-// Count scores one level, in which some areas have changed. Different levels may be counted at the same time.
-func (b *Ballot) Count(level int, field *compose.Field, changed []image.Rectangle, scratch *Scratch) {
-	s := &b.sheets[level-b.first]
+// Update scores one level, in which some areas have changed. Different levels may be updated at the same time.
+func (b *ScorePyramid) Update(level int, field *compose.Field, changed []image.Rectangle, scratch *Scratch) {
+	s := &b.scoreMaps[level-b.first]
 	s.peaks = s.peaks[:0]
 	for w := range b.template.Windows {
 		if Tried(&b.template.Windows[w], level, s.grid) {
@@ -74,7 +74,7 @@ func (b *Ballot) Count(level int, field *compose.Field, changed []image.Rectangl
 				changed = []image.Rectangle{{Max: s.grid}}
 			}
 			for _, area := range changed {
-				s.cast(b.template, field, area)
+				s.project(b.template, field, area)
 			}
 			s.fillOverhang()
 			s.sum(b.template, scratch)
@@ -85,26 +85,26 @@ func (b *Ballot) Count(level int, field *compose.Field, changed []image.Rectangl
 }
 
 // Score returns the score of a window that is Tried, at one of its Positions.
-func (b *Ballot) Score(p Place) float32 {
-	s := &b.sheets[p.Level-b.first]
+func (b *ScorePyramid) Score(p Place) float32 {
+	s := &b.scoreMaps[p.Level-b.first]
 	return s.scores[p.Window*s.plane+s.index(p.At)] + b.template.Bias(p.Window, p.Level)
 }
 
 // Peaks returns the local maxima of all levels, best first.
-func (b *Ballot) Peaks() []Hit {
+func (b *ScorePyramid) Peaks() []Hit {
 	b.peaks = b.peaks[:0]
-	for i := range b.sheets {
-		b.peaks = append(b.peaks, b.sheets[i].peaks...)
+	for i := range b.scoreMaps {
+		b.peaks = append(b.peaks, b.scoreMaps[i].peaks...)
 	}
 	slices.SortFunc(b.peaks, func(x, y Hit) int { return cmp.Compare(y.Score, x.Score) })
 	return b.peaks
 }
 
 // Best appends the boxes that are worth verifying, best first.
-func (b *Ballot) Best(dst []Hit, search *model.Search) []Hit {
+func (b *ScorePyramid) Best(dst []Hit, search *model.Search) []Hit {
 	start := len(dst)
 	repeats := func(box geom.Box) bool {
-		return slices.ContainsFunc(dst[start:], func(kept Hit) bool { return kept.Box.IoU(box) > search.Alike })
+		return slices.ContainsFunc(dst[start:], func(kept Hit) bool { return kept.Box.IoU(box) > search.PreNMSIoU })
 	}
 	for _, hit := range b.Peaks() {
 		if n := len(dst) - start; n == search.Boxes || n >= search.Verified && hit.Score < search.Promising {
@@ -113,7 +113,8 @@ func (b *Ballot) Best(dst []Hit, search *model.Search) []Hit {
 		if repeats(hit.Box) {
 			continue
 		}
-		if hit.Box = b.average(hit, search.Softness); !repeats(hit.Box) {
+		hit.Box = b.average(hit, search.Softness)
+		if !repeats(hit.Box) {
 			dst = append(dst, hit)
 		}
 	}
@@ -122,12 +123,12 @@ func (b *Ballot) Best(dst []Hit, search *model.Search) []Hit {
 
 // average places a box between the grid's positions and scales: it is the mean of the windows
 // round a peak that score nearly as well.
-func (b *Ballot) average(peak Hit, softness float32) geom.Box {
+func (b *ScorePyramid) average(peak Hit, softness float32) geom.Box {
 	var sum geom.Box
 	var total float32
 	centreX, centreY := (peak.Box.Left+peak.Box.Right)/2, (peak.Box.Top+peak.Box.Bottom)/2
-	for i := max(peak.Level-b.first-1, 0); i < min(peak.Level-b.first+2, len(b.sheets)); i++ {
-		s := &b.sheets[i]
+	for i := max(peak.Level-b.first-1, 0); i < min(peak.Level-b.first+2, len(b.scoreMaps)); i++ {
+		s := &b.scoreMaps[i]
 		for w := range b.template.Windows {
 			window := &b.template.Windows[w]
 			if !Tried(window, s.level, s.grid) {

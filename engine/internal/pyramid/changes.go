@@ -5,9 +5,9 @@ import "image"
 // noise is how far the mean of a block may stray in Y, Cb and Cr before the block counts as changed.
 var noise = [channels]int{6, 4, 4}
 
-// Watch finds where frames change, in blocks of Step×Step pixels: one for each composition. It compares a block with
+// ChangeDetector finds where frames change, in blocks of Step×Step pixels: one for each composition. It compares a block with
 // how it looked when it last counted as changed, not with the frame before, so that slow drift is caught too.
-type Watch struct {
+type ChangeDetector struct {
 	grid       image.Point
 	shrink     [channels]*Resizer
 	now, known [channels]Plane
@@ -15,9 +15,9 @@ type Watch struct {
 	changed    []image.Rectangle
 }
 
-// NewWatch allocates for finest levels like this one.
-func NewWatch(level *Level) *Watch {
-	w := &Watch{grid: level.Grid, changed: make([]image.Rectangle, 0, level.Grid.Y)}
+// NewChangeDetector allocates for finest levels like this one.
+func NewChangeDetector(level *Level) *ChangeDetector {
+	w := &ChangeDetector{grid: level.Grid, changed: make([]image.Rectangle, 0, level.Grid.Y)}
 	plane := func() Plane { return Plane{make([]byte, w.grid.X*w.grid.Y), w.grid.X, w.grid} }
 	for c := range channels {
 		w.shrink[c], w.now[c], w.known[c] = NewResizer(level.Channels[c].Size, w.grid), plane(), plane()
@@ -27,7 +27,7 @@ func NewWatch(level *Level) *Watch {
 
 // Changes returns areas of compositions, from top to bottom, that cover all the changed blocks.
 // The caller has to compute them again. They hold until the next call.
-func (w *Watch) Changes(level *Level) []image.Rectangle {
+func (w *ChangeDetector) Changes(level *Level) []image.Rectangle {
 	// Areas this close would overlap once their reach is added.
 	const gap = 4
 	for c := range channels {
@@ -57,7 +57,7 @@ func (w *Watch) Changes(level *Level) []image.Rectangle {
 }
 
 // changedSpan returns a row's blocks from the first changed one to the last.
-func (w *Watch) changedSpan(y int) (left, right int) {
+func (w *ChangeDetector) changedSpan(y int) (left, right int) {
 	if !w.started {
 		return 0, w.grid.X
 	}

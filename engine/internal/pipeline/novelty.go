@@ -8,9 +8,9 @@ import (
 	"seelatch/internal/model"
 )
 
-// Remoteness is how far a context lies from a scene, which has the same 4×4 bags. Only the nearest
+// NoveltyDistance is how far a context lies from a scene, which has the same 4×4 bags. Only the nearest
 // cells count, so that a frame stays familiar when objects fill much of it.
-func Remoteness(scene, context []float32) float32 {
+func NoveltyDistance(scene, context []float32) float32 {
 	const nearest = 6
 	var squares [model.GridCells]float32
 	dims := len(scene) / model.GridCells

@@ -33,16 +33,16 @@ func (t *tally) contrast(o *tally) float32 {
 	return 1 - shared/float32(math.Sqrt(float64(t[tallyPixels]*o[tallyPixels])))
 }
 
-// survey answers questions about any box of a sketch.
-type survey struct {
+// integralImage answers questions about any box of a thumbnail.
+type integralImage struct {
 	frame   image.Rectangle
 	sums    []tally // of all that is above and left of each pixel corner
 	regions []region
 }
 
-func newSurvey(s *Sketch, tones []int, saliency []float32, regions []region) *survey {
+func newIntegralImage(s *Thumbnail, tones []int, saliency []float32, regions []region) *integralImage {
 	stride := s.Size.X + 1
-	v := &survey{frame: image.Rectangle{Max: s.Size}, sums: make([]tally, stride*(s.Size.Y+1)), regions: regions}
+	v := &integralImage{frame: image.Rectangle{Max: s.Size}, sums: make([]tally, stride*(s.Size.Y+1)), regions: regions}
 	for y := range s.Size.Y {
 		var row tally
 		for x := range s.Size.X {
@@ -60,7 +60,7 @@ func newSurvey(s *Sketch, tones []int, saliency []float32, regions []region) *su
 	return v
 }
 
-func (v *survey) tally(r image.Rectangle) tally {
+func (v *integralImage) tally(r image.Rectangle) tally {
 	r = r.Intersect(v.frame)
 	at := func(x, y int) tally { return v.sums[y*(v.frame.Max.X+1)+x] }
 	return at(r.Max.X, r.Max.Y).less(at(r.Min.X, r.Max.Y)).less(at(r.Max.X, r.Min.Y).less(at(r.Min.X, r.Min.Y)))
