@@ -66,8 +66,8 @@ func (r *reader) emptyCategory(entries []*entry, places layout, shown map[string
 	return ""
 }
 
-// checkAfter judges the photos that could be read.
-func (r *reader) checkAfter(entries []*entry) error {
+// checkAfter judges the photos that could be read, one for each group.
+func (r *reader) checkAfter(entries []*entry, groups []copies) error {
 	if len(r.set.Photos) == 0 {
 		return fmt.Errorf("none of the photos in %s can be read", r.dir)
 	}
@@ -86,10 +86,11 @@ func (r *reader) checkAfter(entries []*entry) error {
 			boxed[box.Category] = true
 		}
 	}
-	for _, e := range entries {
-		if e.folder != "" && counts[e.folder] == 0 {
-			return fmt.Errorf("none of the photos of %q can be read: replace them, or remove the folder", e.folder)
-		}
+	if err := checkFolders(entries, groups, counts); err != nil {
+		return err
+	}
+	if err := r.checkBoxes(groups); err != nil {
+		return err
 	}
 	if len(r.set.Categories) == 1 && counts[background] == 0 && len(boxed) == 0 {
 		return fmt.Errorf("there is nothing to tell %q from: add photos of the same place without it to %s", r.set.Categories[0], filepath.Join(r.dir, background))
@@ -106,11 +107,59 @@ func (r *reader) checkAfter(entries []*entry) error {
 	return nil
 }
 
+// checkFolders refuses a category's folder that is left with no photo.
+func checkFolders(entries []*entry, groups []copies, counts map[string]int) error {
+	readable := map[string]bool{}
+	for _, g := range groups {
+		for _, e := range g.entries {
+			readable[e.folder] = true
+		}
+	}
+	for _, e := range entries {
+		switch {
+		case e.folder == "" || counts[e.folder] > 0:
+		case readable[e.folder]:
+			return fmt.Errorf("the label file of every photo of %q says that it is absent: add photos that show it, or remove the folder", e.folder)
+		default:
+			return fmt.Errorf("none of the photos of %q can be read: replace them, or remove the folder", e.folder)
+		}
+	}
+	return nil
+}
+
+// checkBoxes refuses a category that is boxed in all its photos, if none of those boxes can be taught.
+func (r *reader) checkBoxes(groups []copies) error {
+	if r.IgnoreBoxes || r.Known != nil { // with a pack, nothing is being taught
+		return nil
+	}
+	teachable, difficult := map[string]bool{}, map[string]bool{}
+	for i, p := range r.set.Photos {
+		for _, name := range p.Labels {
+			teachable[name] = teachable[name] || p.Incomplete || !groups[i].boxed(name)
+		}
+		for _, box := range p.Boxes {
+			teachable[box.Category] = teachable[box.Category] || !box.Difficult
+			difficult[box.Category] = difficult[box.Category] || box.Difficult
+		}
+	}
+	for _, name := range r.set.Categories {
+		if teachable[name] {
+			continue
+		}
+		cause := "each is empty, outside its photo, or drawn on a picture of another shape: draw them again"
+		if difficult[name] {
+			cause = "those that fit their photos are all marked difficult, ignore or iscrowd: clear that mark"
+		}
+		return fmt.Errorf("no box of %q is left to teach, because %s, or train with --ignore-boxes", name, cause)
+	}
+	return nil
+}
+
 // unboxedFolders lists the category folders in which every photo has boxes, none of which has the folder's name.
 func unboxedFolders(entries []*entry) (folders []string) {
 	meant := map[string]bool{"": true}
 	for _, e := range entries {
-		if names := e.categories(); e.folder != "" && (len(e.annotations) == 0 || slices.Contains(names[1:], e.folder)) {
+		if names := e.categories(); e.folder != "" && (len(names) == 1 || slices.Contains(names[1:], e.folder)) {
 			meant[e.folder] = true
 		}
 	}

@@ -108,15 +108,19 @@ func (r *reader) read(ctx context.Context) (err error) {
 	if err := r.checkBefore(entries, places); err != nil {
 		return err
 	}
-	if err := r.load(ctx, r.expandClips(ctx, entries)); err != nil {
+	stills := r.expandClips(ctx, entries)
+	contents, err := r.checkContents(ctx, stills)
+	if err != nil {
 		return err
 	}
+	groups := r.groupCopies(stills, contents)
+	r.merge(groups)
 	for _, p := range r.set.Photos {
 		r.set.Categories = append(r.set.Categories, p.Labels...)
 	}
 	slices.Sort(r.set.Categories)
 	r.set.Categories = slices.Compact(r.set.Categories)
-	return r.checkAfter(entries)
+	return r.checkAfter(entries, groups)
 }
 
 // warn adds one sentence for all the files that share a fault, and names the first few.

@@ -62,6 +62,9 @@ func describe(set Set) string {
 		for _, box := range p.Boxes {
 			line += fmt.Sprint("@", box.Category, box.Rect)
 		}
+		if p.Incomplete {
+			line += "…"
+		}
 		photos = append(photos, line)
 	}
 	return strings.Join(photos, " ")
@@ -80,6 +83,8 @@ func voc(name string) string {
 	return "<annotation><size><width>200</width><height>100</height></size><object><name>" + name +
 		"</name><bndbox><xmin>21</xmin><ymin>11</ymin><xmax>100</xmax><ymax>50</ymax></bndbox></object></annotation>"
 }
+
+func absent(name string) string { return "<annotation><absent>" + name + "</absent></annotation>" }
 
 func coco(name, boxed, empty string) string {
 	return fmt.Sprintf(`{"images":[{"id":1,"file_name":%q},{"id":2,"file_name":%q}],"categories":[{"id":1,"name":%q}],
@@ -107,6 +112,9 @@ func TestFolders(t *testing.T) {
 		"quality control":       {files{"valid/1.png": "a", "invalid/2.png": "b", "labels/3.png": "c"}, "2=invalid 3=labels 1=valid"},
 		"one labelled folder":   {files{"pics/1.png": "a", "pics/1.xml": voc("cat"), "pics/2.png": "b"}, cat + " 2="},
 		"a namesake is missing": {files{"b/1.png": "a", "b/2.png": "b", "b/2.xml": voc("dog"), "x.json": coco("cat", "gone/1.png", "b/1.png")}, "1= 2" + dog[1:]},
+		"there are others":      {files{"cat/1.png": "a", "cat/1.xml": voc("Cat+others"), "cat/2.png": "b"}, cat + "… 2=cat"},
+		"absent after all":      {files{"cat/1.png": "a", "cat/1.xml": absent("CAT"), "cat/2.png": "b"}, "1= 2=cat"},
+		"absent from a copy":    {files{"cat/1.png": "a", "cat/1.xml": strings.Replace(voc("cat"), "<size>", "<absent>dog</absent><size>", 1), "dog/1.png": "a", "dog/2.png": "b"}, cat + " 2=dog"},
 		"a caption":             {files{"cat/1.png": "a", "cat/1.txt": "1 cat on a mat", "background/2.png": "b"}, "2= 1=cat"},
 	} {
 		t.Run(name, func(t *testing.T) { read(t, c.write(t), Options{}, c.want) })
@@ -167,7 +175,15 @@ func TestBoxesOfAnExifRotatedPhoto(t *testing.T) {
 	must(t, jpeg.Encode(&plain, picture("a"), nil))
 	const turnRight = "\xff\xe1\x00\x22Exif\x00\x00MM\x00\x2a\x00\x00\x00\x08\x00\x01\x01\x12\x00\x03\x00\x00\x00\x01\x00\x06\x00\x00\x00\x00\x00\x00"
 	turned := raw + plain.String()[:2] + turnRight + plain.String()[2:]
-	read(t, files{"1.jpg": turned, "1.xml": voc("cat")}.write(t), Options{}, "1=cat@cat(50,20)-(90,100)")
+	warned := func(set Set) bool { return strings.Contains(strings.Join(set.Warnings, ""), "Boxes turned") }
+	if !warned(read(t, files{"1.jpg": turned, "1.xml": voc("cat")}.write(t), Options{}, "1=cat@cat(50,20)-(90,100)")) {
+		t.Error("boxes were turned silently")
+	}
+	const labelStudio = `{"images": [{"width": 200, "height": 100, "id": 0, "file_name": "images/1.jpg"}], "categories": [{"id": 0, "name": "cat"}],
+		"annotations": [{"image_id": 0, "category_id": 0, "segmentation": [], "bbox": [20, 10, 80, 40]}], "info": {"contributor": "Label Studio"}}`
+	if warned(read(t, files{"images/1.jpg": turned, "result.json": labelStudio}.write(t), Options{}, cat)) {
+		t.Error("Label Studio's boxes get a warning")
+	}
 	seenUpright := strings.Replace(voc("cat"), "200</width><height>100", "100</width><height>200", 1)
 	read(t, files{"1.jpg": turned, "1.xml": seenUpright}.write(t), Options{}, cat)
 }
@@ -193,25 +209,38 @@ func TestWarningsAndSkippedPhotos(t *testing.T) {
 	}
 }
 
+var difficult = strings.Replace(voc("cat"), "<bndbox>", "<difficult>1</difficult><bndbox>", 1)
+
+func TestDifficultBoxesAreNoFaultIfTrainingCanFindOthers(t *testing.T) {
+	only := files{"cat/1.png": "a", "cat/1.xml": difficult, "background/2.png": "b"}
+	read(t, only.write(t), Options{IgnoreBoxes: true}, "2= 1=cat")
+	read(t, only.write(t), Options{Testing: true}, "2= "+cat)
+	only["cat/3.png"] = "c"
+	read(t, only.write(t), Options{}, "2= "+cat+" 3=cat")
+}
+
 func TestFaultsAreNamed(t *testing.T) {
 	crowd := files{}
 	for i := range model.MaxCategories + 1 {
 		crowd[fmt.Sprint(i, "/1.png")] = raw
 	}
 	for want, f := range map[string]files{
-		"set does not exist":                     {},
-		"set holds no photos":                    {"cat/": ""},
-		"dog holds no photos":                    {"cat/1.png": "a", "background/2.png": "b", "dog/.DS_Store": ""},
-		"has no category folders and no labels":  {"1.png": "a"},
-		`nothing to tell "cat" from`:             {"cat/1.png": "a", "cat/day/2.png": "b", "background/": ""},
-		`none of the photos of "dog" can be rea`: {"cat/1.png": "a", "dog/2.png": raw},
-		"1.xml: XML syntax error on line 1":      {"1.png": "a", "1.xml": voc("cat")[:60]},
-		"no data.yaml or classes.txt":            {"1.png": "a", "1.txt": yoloCat},
-		"1.txt: line 1: class 1 is not among":    {"1.png": "a", "1.txt": yoloDog, "classes.txt": "cat"},
-		`1.png could be "a/1.png" or "b/1.png"`:  {"1.png": "a", "x.json": coco("cat", "a/1.png", "b/1.png")},
-		"could be a/1.png or b/1.png":            {"a/1.png": "a", "b/1.png": "b", "x.json": coco("cat", "1.png", "2.png")},
-		"1.xml is larger than the limit of 8 MB": {"1.png": "a", "1.xml": strings.Repeat(" ", maxLabelBytes+1)},
-		"1001 categories, and the limit is 1000": crowd,
+		"set does not exist":                          {},
+		"set holds no photos":                         {"cat/": ""},
+		"dog holds no photos":                         {"cat/1.png": "a", "background/2.png": "b", "dog/.DS_Store": ""},
+		"has no category folders and no labels":       {"1.png": "a"},
+		`nothing to tell "cat" from`:                  {"cat/1.png": "a", "cat/day/2.png": "b", "background/": ""},
+		`none of the photos of "dog" can be rea`:      {"cat/1.png": "a", "dog/2.png": raw},
+		"1.xml: XML syntax error on line 1":           {"1.png": "a", "1.xml": voc("cat")[:60]},
+		"no data.yaml or classes.txt":                 {"1.png": "a", "1.txt": yoloCat},
+		"1.txt: line 1: class 1 is not among":         {"1.png": "a", "1.txt": yoloDog, "classes.txt": "cat"},
+		`1.png could be "a/1.png" or "b/1.png"`:       {"1.png": "a", "x.json": coco("cat", "a/1.png", "b/1.png")},
+		"could be a/1.png or b/1.png":                 {"a/1.png": "a", "b/1.png": "b", "x.json": coco("cat", "1.png", "2.png")},
+		"1.xml is larger than the limit of 8 MB":      {"1.png": "a", "1.xml": strings.Repeat(" ", maxLabelBytes+1)},
+		`every photo of "cat" says that it is absent`: {"cat/1.png": "a", "cat/1.xml": absent("cat"), "dog/2.png": "b"},
+		`"cat" is left to teach, because those that fit their photos are all marked difficult`:    {"1.png": "a", "1.xml": difficult, "2.png": "b", "2.xml": voc("dog")},
+		`"cat" is left to teach, because each is empty, outside its photo, or drawn on a picture`: {"1.png": "a", "1.xml": strings.Replace(voc("cat"), "200", "120", 1), "2.png": "b"},
+		"1001 categories, and the limit is 1000":                                                  crowd,
 	} {
 		if _, err := Read(t.Context(), f.write(t), Options{}); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)

@@ -2,6 +2,7 @@ package label
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -32,21 +33,50 @@ func (s *scalar) UnmarshalJSON(data []byte) error {
 	return nil
 }
 
+func (s scalar) isTrue() bool {
+	yes, _ := strconv.ParseBool(string(s))
+	return yes
+}
+
+// lenient is a field that is only a hint, and has another type in some exporters' files. It is then left empty.
+type lenient[T any] struct{ value T }
+
+func (l *lenient[T]) UnmarshalJSON(data []byte) error {
+	_ = json.Unmarshal(data, &l.value)
+	return nil
+}
+
+// filled is whether a list has anything in it. It keeps none of it, since outlines are most of a file.
+type filled bool
+
+func (f *filled) UnmarshalJSON(data []byte) error {
+	*f = filled(bytes.ContainsAny(data, "0123456789"))
+	return nil
+}
+
 type cocoFile struct {
-	Images []struct {
-		ID            scalar
-		FileName      string `json:"file_name"`
-		Width, Height scalar
-	}
+	Info        lenient[struct{ Contributor string }]
+	Images      []cocoImage
 	Categories  []struct{ ID, Name scalar }
 	Annotations []cocoAnnotation
+}
+
+type cocoImage struct {
+	ID            scalar
+	FileName      string `json:"file_name"`
+	Width, Height scalar
+	Incomplete    scalar // Seelatch's own
+	NotExhaustive filled `json:"not_exhaustive_category_ids"` // LVIS's way to say the same
 }
 
 type cocoAnnotation struct {
 	Image           scalar `json:"image_id"`
 	Category        scalar `json:"category_id"`
 	BBox            []scalar
+	Segmentation    filled
 	IsCrowd, Ignore scalar
+	// CVAT gives every shape "occluded", beside the attributes that its user defined.
+	Attributes lenient[struct{ Occluded, Difficult scalar }]
 }
 
 // COCO reads a COCO JSON file. A crowd becomes a difficult box.
@@ -60,16 +90,20 @@ func COCO(data []byte) ([]Entry, error) {
 	if err := json.Unmarshal(data, &file); err != nil {
 		return nil, explainJSON(data, err)
 	}
+	// Label Studio shows a photo upright, but exports the size that it is stored at.
+	labelStudio := file.Info.value.Contributor == "Label Studio"
 	entries := make([]Entry, len(file.Images))
 	photos := map[scalar]*Entry{}
 	for i, image := range file.Images {
 		if photos[image.ID] != nil {
 			return nil, fmt.Errorf("two images have the id %q", image.ID)
 		}
-		photos[image.ID] = &entries[i]
-		entries[i].File = strings.ReplaceAll(strings.TrimSpace(image.FileName), `\`, "/")
-		entries[i].Width, _ = number(string(image.Width))
-		entries[i].Height, _ = number(string(image.Height))
+		entry, err := image.entry()
+		if err != nil {
+			return nil, fmt.Errorf("image %q: %w", image.ID, err)
+		}
+		entry.Upright = labelStudio
+		entries[i], photos[image.ID] = entry, &entries[i]
 	}
 	names := map[scalar]scalar{}
 	for _, category := range file.Categories {
@@ -83,12 +117,24 @@ func COCO(data []byte) ([]Entry, error) {
 		if err == nil && photos[a.Image] == nil {
 			err = fmt.Errorf("no image has the id %q", a.Image)
 		}
+		if err == nil {
+			object.Stretched = labelStudio && bool(a.Segmentation) // it scales polygons, unlike rectangles, by the stored size
+			err = photos[a.Image].add(object)
+		}
 		if err != nil {
 			return nil, fmt.Errorf("annotation %d: %w", i+1, err)
 		}
-		photos[a.Image].Objects = append(photos[a.Image].Objects, object)
 	}
 	return entries, nil
+}
+
+func (image cocoImage) entry() (e Entry, err error) {
+	e.File = strings.ReplaceAll(strings.TrimSpace(image.FileName), `\`, "/")
+	e.Width, _ = number(string(image.Width))
+	e.Height, _ = number(string(image.Height))
+	e.Incomplete, err = incomplete(cmp.Or(string(image.Incomplete), "false"))
+	e.Incomplete = e.Incomplete || bool(image.NotExhaustive)
+	return e, err
 }
 
 func (a cocoAnnotation) object(names map[scalar]scalar) (object Object, err error) {
@@ -111,9 +157,10 @@ func (a cocoAnnotation) object(names map[scalar]scalar) (object Object, err erro
 	}
 	object.Box[2] += object.Box[0]
 	object.Box[3] += object.Box[1]
-	crowd, _ := strconv.ParseBool(string(a.IsCrowd))
-	ignore, _ := strconv.ParseBool(string(a.Ignore))
-	object.Difficult = crowd || ignore
+	// CVAT sets iscrowd on every mask, though each is one object.
+	attributes := a.Attributes.value
+	crowd := a.IsCrowd.isTrue() && attributes.Occluded == ""
+	object.Difficult = crowd || a.Ignore.isTrue() || attributes.Difficult.isTrue()
 	return object, nil
 }
 

@@ -4,8 +4,8 @@ package label
 import (
 	"errors"
 	"fmt"
-	"image"
 	"math"
+	"regexp"
 	"strconv"
 	"strings"
 	"unicode"
@@ -15,7 +15,6 @@ import (
 	"golang.org/x/text/transform"
 	"golang.org/x/text/unicode/norm"
 
-	"seelatch/engine/learn"
 	"seelatch/internal/model"
 )
 
@@ -28,7 +27,13 @@ type Annotation struct {
 	Width, Height float64
 	// Relative means that boxes are in fractions of the photo's size, not in pixels.
 	Relative bool
-	Objects  []Object
+	// Upright means that the tool showed the photo upright, even if Width and Height are those of the stored picture.
+	Upright bool
+	Objects []Object
+	// Incomplete means that the photo may show more objects of its categories than are boxed.
+	Incomplete bool
+	// Absent lists categories that the photo does not show, whatever folder it is in.
+	Absent []string
 }
 
 // Object is one instance of a category.
@@ -36,56 +41,35 @@ type Object struct {
 	Category  string
 	Box       [4]float64 // left, top, right and bottom, from 0 at the photo's edge
 	Difficult bool
+	// Stretched means that the box is scaled to Width and Height even if those are swapped.
+	Stretched bool
 }
 
-// Place puts the boxes on the upright photo, and leaves out those that have no pixel in it. It asks for
-// the photo's EXIF orientation only if the tool saw the photo lying on its side.
-func (a Annotation) Place(size image.Point, orientation func() int) ([]learn.Box, error) {
-	width, height := float64(size.X), float64(size.Y)
-	turn := 1
-	switch {
-	case a.Relative:
-		a.Width, a.Height = 1, 1
-	case a.Width <= 0 || a.Height <= 0:
-		a.Width, a.Height = width, height
-	case !sameShape(a.Width, a.Height, width, height):
-		turn = orientation()
-		if turn < 5 || turn > 8 || !sameShape(a.Height, a.Width, width, height) {
-			return nil, fmt.Errorf("the boxes were drawn on a picture of %gx%g, but the photo is %dx%d", a.Width, a.Height, size.X, size.Y)
-		}
+// othersSuffix lets any labelling tool say that there are more objects than boxes, with a class such as "person+others".
+var othersSuffix = regexp.MustCompile(`(?i)\s*\+\s*others$`)
+
+// add appends an object, and obeys the suffix of its name.
+func (a *Annotation) add(o Object) error {
+	name := othersSuffix.ReplaceAllString(o.Category, "")
+	if name == "" {
+		return fmt.Errorf("%q needs the category before it, as in person+others", o.Category)
 	}
-	pixel := func(x, y float64) image.Point {
-		x, y = upright(min(max(x/a.Width, 0), 1), min(max(y/a.Height, 0), 1), turn)
-		return image.Pt(int(math.Round(x*width)), int(math.Round(y*height)))
-	}
-	var boxes []learn.Box
-	for _, o := range a.Objects {
-		rect := image.Rectangle{pixel(o.Box[0], o.Box[1]), pixel(o.Box[2], o.Box[3])}.Canon()
-		if !rect.Empty() {
-			boxes = append(boxes, learn.Box{Category: o.Category, Rect: rect, Difficult: o.Difficult})
-		}
-	}
-	return boxes, nil
+	a.Incomplete = a.Incomplete || name != o.Category
+	o.Category = name
+	a.Objects = append(a.Objects, o)
+	return nil
 }
 
-// sameShape reports whether one picture could be the other, made larger or smaller.
-func sameShape(widthA, heightA, widthB, heightB float64) bool {
-	return math.Abs(widthA/heightA*heightB/widthB-1) < 0.02
-}
-
-// upright moves a point, in fractions of the stored picture, to where it lies after a quarter turn.
-func upright(x, y float64, orientation int) (float64, float64) {
-	switch orientation {
-	case 5:
-		return y, x
-	case 6:
-		return 1 - y, x
-	case 7:
-		return 1 - y, 1 - x
-	case 8:
-		return y, 1 - x
+// incomplete reads the value of a field of that name. A word that it does not know is an error,
+// since taking it for "no" would teach the other objects as background.
+func incomplete(word string) (bool, error) {
+	switch strings.ToLower(strings.TrimSpace(word)) {
+	case "1", "true", "yes":
+		return true, nil
+	case "0", "false", "no":
+		return false, nil
 	}
-	return x, y
+	return false, fmt.Errorf("incomplete is %.30q, but must be true or false", word)
 }
 
 // Name tidies the name of a category, or says why it cannot be one.

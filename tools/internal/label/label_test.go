@@ -3,6 +3,7 @@ package label
 import (
 	"errors"
 	"image"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -78,7 +79,7 @@ func (s sample) gives(t *testing.T, want ...learn.Box) {
 		t.Errorf("%q: %v", s.text, err)
 		return
 	}
-	if got, err := annotation.Place(photoSize, func() int { return 1 }); err != nil || !slices.Equal(got, want) {
+	if got, err := annotation.Place(photoSize, func() int { return 1 }); err != nil || !slices.Equal(got.Boxes, want) {
 		t.Errorf("%q gives %v, %v; want %v", s.text, got, err, want)
 	}
 }
@@ -108,6 +109,9 @@ func TestExportersDialects(t *testing.T) {
 		coco.with(`"id": 7`, `"id": "7"`, "[20,", `["20.0",`, `"iscrowd": 0`, `"iscrowd": false`),
 		coco.with("200", "400", "100", "200", "[20, 10, 80, 40]", "[40, 20, 160, 80]"), // the photo was made smaller since
 		{yolo, "1.0\t3e-1  0.3 0.4 0.4 0.93"},
+		{yolo, "1 0.3 0.3 0.4 0.4 17"},                                                                                                           // CVAT's track
+		coco.with(`"iscrowd": 0`, `"iscrowd": 1, "segmentation": {"counts": [2010, 40], "size": [100, 200]}, "attributes": {"occluded": false}`), // CVAT's mask
+		coco.with(`"iscrowd": 0`, `"attributes": ["red"], "segmentation": null`, `{"images"`, `{"info": "mine", "images"`),
 		{yolo, "1 0.1 0.3 0.3 0.1 0.5 0.3 0.3 0.5"},
 		{yoloNamedBy(ClassYAML), "nc: 2\nnames: ['no', écrou]"},
 		{yoloNamedBy(ClassYAML), `{"names": {"1": "écrou"}}`},
@@ -118,6 +122,7 @@ func TestExportersDialects(t *testing.T) {
 	hard.Difficult = true
 	voc.with("<difficult>0", "<difficult>1").gives(t, hard)
 	coco.with(`"iscrowd": 0`, `"iscrowd": 1`).gives(t, hard)
+	coco.with(`"iscrowd": 0`, `"attributes": {"occluded": false, "difficult": true}`).gives(t, hard)
 	coco.with("[20, 10, 80, 40]", "[-5, 60, 1e30, 80]").gives(t, learn.Box{Category: "écrou", Rect: image.Rect(0, 60, 200, 100)})
 	coco.with("[20, 10, 80, 40]", "[300, 10, 80, 40]").gives(t)
 }
@@ -127,12 +132,78 @@ func TestBoxesDrawnOnAPhotoLyingOnItsSide(t *testing.T) {
 	for orientation, want := range map[int]image.Rectangle{
 		5: image.Rect(10, 20, 30, 60), 6: image.Rect(70, 20, 90, 60), 7: image.Rect(70, 140, 90, 180), 8: image.Rect(10, 140, 30, 180),
 	} {
-		if got, err := annotation.Place(image.Pt(100, 200), func() int { return orientation }); err != nil || got[0].Rect != want {
+		if got, err := annotation.Place(image.Pt(100, 200), func() int { return orientation }); err != nil || got.Boxes[0].Rect != want || !got.Turned {
 			t.Errorf("orientation %d gives %v, %v; want %v", orientation, got, err, want)
 		}
 	}
 	if _, err := annotation.Place(image.Pt(100, 200), func() int { return 1 }); err == nil {
 		t.Error("a photo that was turned after it was labelled is accepted")
+	}
+}
+
+func TestUprightBoxesWithTheStoredSize(t *testing.T) {
+	coco := samples[2]
+	labelStudio := coco.with(`{"images"`, `{"info": {"year": 2025, "contributor": "Label Studio"}, "images"`, `"iscrowd"`, `"segmentation": [], "iscrowd"`)
+	for name, c := range map[string]struct {
+		sample
+		size image.Point
+		want image.Rectangle
+	}{
+		"a rectangle":            {labelStudio, image.Pt(100, 200), image.Rect(20, 10, 100, 50)},
+		"made smaller since":     {labelStudio, image.Pt(50, 100), image.Rect(10, 5, 50, 25)},
+		"a polygon":              {labelStudio.with("[]", "[[20, 10, 100, 10, 100, 50]]"), image.Pt(100, 200), image.Rect(10, 20, 50, 100)},
+		"only the boxes tell it": {coco.with("[20, 10,", "[10, 120,"), image.Pt(100, 200), image.Rect(10, 120, 90, 160)},
+	} {
+		annotation, err := c.parse([]byte(c.text))
+		if err != nil {
+			t.Fatal(err)
+		}
+		got, err := annotation.Place(c.size, func() int { return 6 })
+		if err != nil || got.Turned || got.Boxes[0].Rect != c.want {
+			t.Errorf("%s: got %v, %v; want %v", name, got, err, c.want)
+		}
+	}
+}
+
+func TestWaysToSayThatThereAreOthers(t *testing.T) {
+	voc, coco := samples[0], samples[2]
+	incomplete := []sample{
+		voc.with("<size>", "<incomplete> Yes </incomplete><size>"),
+		voc.with("</annotation>", "<incomplete/></annotation>"),
+		coco.with(`"id": 7,`, `"id": 7, "incomplete": true,`),
+		coco.with(`"id": 7,`, `"id": 7, "not_exhaustive_category_ids": [3],`),
+		{yolo, "#  Incomplete\r\n" + yoloSample},
+	}
+	for _, s := range slices.Delete(slices.Clone(samples), 1, 2) { // a YOLO file has no names
+		incomplete = append(incomplete, s.with("écrou", "écrou+others"), s.with("écrou", "écrou + Others"))
+	}
+	complete := append(slices.Clone(samples),
+		voc.with("<size>", "<incomplete>0</incomplete><size>"),
+		coco.with(`"id": 7,`, `"id": 7, "incomplete": false, "not_exhaustive_category_ids": [],`),
+		coco.with(`"parts"`, `"parts+others"`), // no box has that class
+		sample{yolo, "# not incomplete\n" + yoloSample})
+	for want, group := range map[bool][]sample{true: incomplete, false: complete} {
+		for _, s := range group {
+			s.gives(t, nut)
+			if got, _ := s.parse([]byte(s.text)); got.Incomplete != want {
+				t.Errorf("%q: incomplete is %v", s.text, got.Incomplete)
+			}
+		}
+	}
+	for _, name := range []string{"others", "A+", "nuts and others"} {
+		voc.with("écrou", name).gives(t, learn.Box{Category: name, Rect: nut.Rect})
+	}
+}
+
+func TestWrittenVOCReadsBack(t *testing.T) {
+	want := Annotation{Width: 200, Height: 100, Incomplete: true, Absent: []string{"<bolt>"},
+		Objects: []Object{{Category: "nuts & co", Box: [4]float64{0, 5, 200, 33}}, {Category: "a", Box: [4]float64{0, 0, 2, 2}, Difficult: true}}}
+	data, err := EncodeVOC("a.jpg", want)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got, err := VOC(data); err != nil || !reflect.DeepEqual(got, want) {
+		t.Errorf("%s gives %+v, %v", data, got, err)
 	}
 }
 
@@ -150,6 +221,11 @@ func TestFaultsAreNamed(t *testing.T) {
 		{sample{VOC, ""}, "no XML"},
 		{sample{yolo, "\n2 0.3 0.3 0.4 0.4"}, "line 2: class 2 is not among the 2 names"},
 		{sample{yolo, "1 60 30 80 40"}, "not pixels"},
+		{sample{yolo, "1 60 30 80 40 7"}, "not pixels"},
+		{sample{yolo, "1 0.3 0.3 0.4 0.4 22.5"}, "found 6 values"},
+		{voc.with("écrou", "+others"), "needs the category before it"},
+		{voc.with("<size>", "<incomplete>ja</incomplete><size>"), `incomplete is "ja"`},
+		{coco.with(`"id": 7,`, `"id": 7, "incomplete": 2,`), `image "7": incomplete is "2"`},
 		{sample{yolo, "1 0.3 0.3 0.4"}, "found 4 values"},
 		{sample{yolo, "1 0.3 NaN 0.4 0.4"}, `"NaN"`},
 		{sample{yoloNamedBy(ClassList), "bolt\n\xe9crou"}, "save it as UTF-8"},
@@ -184,8 +260,8 @@ func fuzz(f *testing.F, s sample) {
 		if err != nil {
 			return
 		}
-		boxes, _ := annotation.Place(photoSize, func() int { return 6 })
-		for _, box := range boxes {
+		placed, _ := annotation.Place(photoSize, func() int { return 6 })
+		for _, box := range placed.Boxes {
 			if box.Category == "" || box.Rect.Empty() || !box.Rect.In(image.Rectangle{Max: photoSize}) {
 				t.Errorf("got %+v", box)
 			}

@@ -2,6 +2,7 @@ package label
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/xml"
 	"errors"
 	"fmt"
@@ -13,10 +14,15 @@ import (
 )
 
 type vocAnnotation struct {
-	XMLName xml.Name
-	Width   string      `xml:"size>width"`
-	Height  string      `xml:"size>height"`
-	Objects []vocObject `xml:"object"`
+	XMLName  xml.Name
+	Filename string      `xml:"filename"`
+	Width    string      `xml:"size>width"`
+	Height   string      `xml:"size>height"`
+	Depth    string      `xml:"size>depth"`
+	Objects  []vocObject `xml:"object"`
+	// These two are Seelatch's own.
+	Incomplete *string  `xml:"incomplete"`
+	Absent     []string `xml:"absent"`
 }
 
 type vocObject struct {
@@ -54,18 +60,36 @@ func VOC(data []byte) (Annotation, error) {
 	if !strings.EqualFold(file.XMLName.Local, "annotation") {
 		return Annotation{}, ErrOtherFormat
 	}
-	var annotation Annotation
+	return file.annotation()
+}
+
+func (file vocAnnotation) annotation() (a Annotation, err error) {
 	// Many tools leave the size empty. It is then taken to be the photo's.
-	annotation.Width, _ = number(file.Width)
-	annotation.Height, _ = number(file.Height)
+	a.Width, _ = number(file.Width)
+	a.Height, _ = number(file.Height)
+	if file.Incomplete != nil {
+		a.Incomplete, err = incomplete(cmp.Or(*file.Incomplete, "true")) // <incomplete/> says yes
+		if err != nil {
+			return Annotation{}, err
+		}
+	}
+	for _, raw := range file.Absent {
+		name, err := Name(raw)
+		if err != nil {
+			return Annotation{}, fmt.Errorf("absent: %w", err)
+		}
+		a.Absent = append(a.Absent, name)
+	}
 	for i, o := range file.Objects {
 		object, err := o.object()
+		if err == nil {
+			err = a.add(object)
+		}
 		if err != nil {
 			return Annotation{}, fmt.Errorf("object %d: %w", i+1, err)
 		}
-		annotation.Objects = append(annotation.Objects, object)
 	}
-	return annotation, nil
+	return a, nil
 }
 
 func (o vocObject) object() (object Object, err error) {
@@ -87,4 +111,22 @@ func (o vocObject) object() (object Object, err error) {
 	object.Box = [4]float64{min(b[0], b[2]) - 1, min(b[1], b[3]) - 1, max(b[0], b[2]), max(b[1], b[3])}
 	object.Difficult, _ = strconv.ParseBool(strings.TrimSpace(o.Difficult)) // also "Unspecified", or nothing
 	return object, nil
+}
+
+// EncodeVOC returns the Pascal VOC file of a photo with that name. The boxes must be in whole pixels.
+func EncodeVOC(photoName string, a Annotation) ([]byte, error) {
+	whole := func(value float64) string { return strconv.Itoa(int(value)) }
+	file := vocAnnotation{XMLName: xml.Name{Local: "annotation"}, Filename: photoName, Width: whole(a.Width), Height: whole(a.Height), Depth: "3", Absent: a.Absent}
+	if a.Incomplete {
+		file.Incomplete = new("true")
+	}
+	for _, o := range a.Objects {
+		object := vocObject{o.Category, "0", whole(o.Box[0] + 1), whole(o.Box[1] + 1), whole(o.Box[2]), whole(o.Box[3])}
+		if o.Difficult {
+			object.Difficult = "1"
+		}
+		file.Objects = append(file.Objects, object)
+	}
+	data, err := xml.MarshalIndent(file, "", "\t")
+	return append(data, '\n'), err
 }

@@ -102,13 +102,16 @@ func YOLO(data []byte, classes Classes) (Annotation, error) {
 	for i, line := range lines(data) {
 		words := strings.Fields(line)
 		if len(words) == 0 || strings.HasPrefix(words[0], "#") {
+			annotation.Incomplete = annotation.Incomplete || strings.EqualFold(strings.Join(words, ""), "#incomplete")
 			continue
 		}
 		object, err := yoloObject(words, classes)
+		if err == nil {
+			err = annotation.add(object)
+		}
 		if err != nil {
 			return Annotation{}, fmt.Errorf("line %d: %w", i+1, err)
 		}
-		annotation.Objects = append(annotation.Objects, object)
 	}
 	return annotation, nil
 }
@@ -140,7 +143,10 @@ func yoloObject(words []string, classes Classes) (Object, error) {
 
 func yoloBox(v []float64) ([4]float64, error) {
 	const farOutside = 2
-	isBox := len(v) == 4 || len(v) == 5 // the fifth is a detector's confidence
+	if len(v) == 5 && (v[4] <= 1 || v[4] == math.Trunc(v[4])) {
+		v = v[:4] // the last is a detector's confidence, or the number of a track in CVAT
+	}
+	isBox := len(v) == 4
 	switch {
 	case !isBox && (len(v) < 6 || len(v)%2 == 1):
 		return [4]float64{}, fmt.Errorf("expected a class, then centre x, centre y, width and height, but found %d values", len(v)+1)
