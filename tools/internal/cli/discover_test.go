@@ -10,8 +10,8 @@ import (
 	"strings"
 	"testing"
 
+	"seelatch/internal/geom"
 	"seelatch/internal/scene"
-	"seelatch/tools/internal/eval"
 	"seelatch/tools/internal/photo"
 )
 
@@ -58,7 +58,7 @@ func TestDiscoverFindsAPlantedThing(t *testing.T) {
 	boxed, onIt := map[string]bool{}, 0
 	for _, at := range best.Instances {
 		box := image.Rect(at.Box[0], at.Box[1], at.Box[2], at.Box[3])
-		if eval.Overlap(box, planted[at.Source]) > 0.3 {
+		if geom.Pixels(box).IoU(geom.Pixels(planted[at.Source])) > 0.3 {
 			boxed[at.Source] = true
 		}
 		if box.Min.Add(box.Max).Div(2).In(planted[at.Source]) {

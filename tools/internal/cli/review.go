@@ -22,7 +22,7 @@ type reviewCommand struct {
 }
 
 func (reviewCommand) Help() string {
-	return `Trains, and opens a page of the boxes that training found for itself, least certain first. Each one that you accept or mend is saved as a Pascal VOC file beside its photo. Five a category help a lot.
+	return `Trains, and opens a page of the boxes that training found for itself, least certain first. Each one that you accept or mend is saved as a Pascal VOC file beside its photo. Five a category help a lot. In a crowd, box one and tick "There are others".
 
 Example:
 
@@ -36,8 +36,8 @@ func (c reviewCommand) Run(ctx context.Context, out console) error {
 	if err != nil {
 		return err
 	}
-	desk := review.New(c.Dir, learned.photos, learned.summary)
-	if desk.Photos() == 0 {
+	queue := review.New(c.Dir, learned.photos, learned.summary)
+	if queue.Photos() == 0 {
 		_, err := fmt.Fprintln(out.stdout, "Every photo of a category has its boxes already, so there is nothing to review.")
 		return err
 	}
@@ -46,12 +46,12 @@ func (c reviewCommand) Run(ctx context.Context, out console) error {
 		return err
 	}
 	token := rand.Text()
-	server := http.Server{Handler: desk.Handler(token), ReadTimeout: time.Minute, WriteTimeout: time.Minute}
+	server := http.Server{Handler: queue.Handler(token), ReadTimeout: time.Minute, WriteTimeout: time.Minute}
 	defer server.Close()
 	failed := make(chan error, 1)
 	go func() { failed <- server.Serve(listener) }()
 	address := "http://" + listener.Addr().String() + "/#" + token
-	fmt.Fprintf(out.stdout, "Review %s at %s\nPress Done there, or Ctrl-C here, when you have had enough.\n", counted(desk.Photos(), "photo", "photos"), address)
+	fmt.Fprintf(out.stdout, "Review %s at %s\nPress Done there, or Ctrl-C here, when you have had enough.\n", counted(queue.Photos(), "photo", "photos"), address)
 	if !c.NoBrowser {
 		browser.Stdout, browser.Stderr = io.Discard, io.Discard
 		go func() { _ = browser.OpenURL(address) }() // the address has been printed, should this fail
@@ -59,9 +59,13 @@ func (c reviewCommand) Run(ctx context.Context, out console) error {
 	select {
 	case err := <-failed:
 		return err
-	case <-desk.Done():
+	case <-queue.Done():
 	case <-ctx.Done():
 	}
-	_, err = fmt.Fprintf(out.stdout, "Saved the boxes of %s. Train again to use them.\n", counted(desk.Saved(), "photo", "photos"))
+	if queue.Saved() == 0 {
+		_, err = fmt.Fprintln(out.stdout, "Nothing was saved.")
+		return err
+	}
+	_, err = fmt.Fprintf(out.stdout, "Saved the boxes of %s. Train again to use them.\n", counted(queue.Saved(), "photo", "photos"))
 	return err
 }

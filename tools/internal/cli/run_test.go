@@ -13,6 +13,7 @@ import (
 	"strings"
 	"testing"
 
+	"seelatch/internal/geom"
 	"seelatch/internal/scene"
 	"seelatch/modelpack"
 	"seelatch/tools/internal/eval"
@@ -135,7 +136,7 @@ func testDetect(t *testing.T, truth map[string]scene.Box) {
 		right := !shown && len(f.Detections) == 0
 		if shown && len(f.Detections) > 0 {
 			d := f.Detections[0]
-			right = d.Category == box.Category && eval.Overlap(image.Rect(d.Box[0], d.Box[1], d.Box[2], d.Box[3]), box.Rect) > 0.4
+			right = d.Category == box.Category && geom.Pixels(image.Rect(d.Box[0], d.Box[1], d.Box[2], d.Box[3])).IoU(geom.Pixels(box.Rect)) > 0.4
 		}
 		if !right {
 			wrong++

@@ -8,6 +8,8 @@ import (
 
 	"seelatch/engine"
 	"seelatch/engine/learn"
+	"seelatch/internal/geom"
+	"seelatch/internal/roc"
 )
 
 // Figures are in percent. One that the labels cannot give is nil.
@@ -85,14 +87,10 @@ func highest(categories []string, scores []float64) int {
 }
 
 func auc(with, without []float64) *float64 {
-	slices.Sort(without)
-	wins := 0.0
-	for _, score := range with {
-		below, _ := slices.BinarySearch(without, score)
-		notAbove, _ := slices.BinarySearchFunc(without, score, func(other, score float64) int { return 2*count(other > score) - 1 })
-		wins += float64(below+notAbove) / 2
+	if len(with) == 0 || len(without) == 0 {
+		return nil
 	}
-	return percent(wins, len(with)*len(without))
+	return new(100 * roc.AUC(with, without))
 }
 
 // match is one candidate box, with the true box that it lies on.
@@ -130,10 +128,12 @@ func boxPredictions(category string, photos []learn.Photo, results []engine.Resu
 }
 
 // matches also counts the boxes to be found. A photo that shows the category but has no box for it is left out.
+// So is a candidate that lies on no box, if the photo may show more objects than are boxed.
 func matches(category string, photos []learn.Photo, results []engine.Result) (found []match, positives int) {
 	for i, p := range photos {
 		boxes := slices.DeleteFunc(slices.Clone(p.Boxes), func(b learn.Box) bool { return b.Category != category })
-		if len(boxes) == 0 && slices.Contains(p.Labels, category) {
+		shows := slices.Contains(p.Labels, category)
+		if len(boxes) == 0 && shows {
 			continue
 		}
 		for _, box := range boxes {
@@ -143,7 +143,9 @@ func matches(category string, photos []learn.Photo, results []engine.Result) (fo
 			if d.Category != category {
 				continue
 			}
-			if truth := bestMatch(d.Box, boxes); truth == nil || !truth.Difficult {
+			truth := bestMatch(d.Box, boxes)
+			ignored := truth != nil && truth.Difficult || truth == nil && shows && p.Incomplete
+			if !ignored {
 				found = append(found, match{d.Confidence, truth})
 			}
 		}
@@ -153,23 +155,13 @@ func matches(category string, photos []learn.Photo, results []engine.Result) (fo
 
 // bestMatch returns the box that overlaps found the most, if that is by more than half of their union.
 func bestMatch(found image.Rectangle, boxes []learn.Box) (best *learn.Box) {
-	most := 0.5
+	var most float32
 	for i, box := range boxes {
-		if overlap := Overlap(found, box.Rect); overlap > 0.5 && overlap >= most {
-			best, most = &boxes[i], overlap
+		if iou := geom.Pixels(found).IoU(geom.Pixels(box.Rect)); iou > 0.5 && iou >= most {
+			best, most = &boxes[i], iou
 		}
 	}
 	return best
-}
-
-// Overlap is the area that two boxes share, as a fraction of their union.
-func Overlap(a, b image.Rectangle) float64 {
-	area := func(r image.Rectangle) float64 { return float64(r.Dx()) * float64(r.Dy()) }
-	both := area(a.Intersect(b))
-	if both == 0 {
-		return 0
-	}
-	return both / (area(a) + area(b) - both)
 }
 
 func mean(figures []*float64) *float64 {

@@ -61,3 +61,22 @@ func TestAveragePrecision(t *testing.T) {
 		t.Errorf("top-1 is %v with one category", *report.Top1)
 	}
 }
+
+func TestOthersInAnIncompletePhotoAreNotFalse(t *testing.T) {
+	at := func(x int) image.Rectangle { return image.Rect(x, 0, x+30, 10) }
+	found := func(confidence float64, x int) engine.Detection {
+		return engine.Detection{Category: "a", Confidence: confidence, Box: at(x)}
+	}
+	scores := []float64{1}
+	photos := []learn.Photo{
+		{Labels: []string{"a"}, Boxes: []learn.Box{{Category: "a", Rect: at(0)}, {Category: "a", Rect: at(50)}}, Incomplete: true},
+		{Labels: []string{"b"}, Boxes: []learn.Box{{Category: "b", Rect: at(0)}}, Incomplete: true},
+	}
+	results := []engine.Result{
+		{Scores: scores, Candidates: []engine.Detection{found(0.9, 100), found(0.8, 0), found(0.7, 1), found(0.5, 50)}}, // another, right, a repeat, right
+		{Scores: scores, Candidates: []engine.Detection{found(0.6, 100)}},                                               // wrong: its others are of b
+	}
+	want(t, "AP", Score([]string{"a"}, photos, results).AP, 100*(1+2.0/4)/2)
+	photos[0].Incomplete = false
+	want(t, "AP when all are boxed", Score([]string{"a"}, photos, results).AP, 100*(1.0/2+2.0/5)/2)
+}

@@ -1,6 +1,7 @@
 package review
 
 import (
+	"cmp"
 	"embed"
 	"errors"
 	"fmt"
@@ -8,6 +9,7 @@ import (
 	"image/jpeg"
 	"io/fs"
 	"net/http"
+	"os"
 	"slices"
 	"strconv"
 
@@ -18,15 +20,16 @@ import (
 var page embed.FS
 
 // Handler serves the page to anyone, and the photos to those who bear the token.
-func (d *Desk) Handler(token string) http.Handler {
+func (r *Review) Handler(token string) http.Handler {
 	api := http.NewServeMux()
-	api.HandleFunc("GET /api/photos", d.list)
-	api.HandleFunc("GET /api/photos/{index}", d.withPhoto(sendPhoto))
-	api.HandleFunc("PUT /api/photos/{index}", d.withPhoto(d.save))
+	api.HandleFunc("GET /api/categories", func(w http.ResponseWriter, _ *http.Request) { webguard.Answer(w, http.StatusOK, r.categories) })
+	api.HandleFunc("GET /api/photos", r.list)
+	api.HandleFunc("GET /api/photos/{index}", r.withPhoto(sendPhoto))
+	api.HandleFunc("PUT /api/photos/{index}", r.withPhoto(r.putBoxes))
 	api.HandleFunc("POST /api/done", func(w http.ResponseWriter, _ *http.Request) {
 		w.WriteHeader(http.StatusNoContent)
 		_ = http.NewResponseController(w).Flush() // before the server goes
-		d.finish()
+		r.finish()
 	})
 	files, _ := fs.Sub(page, "page") // the folder is embedded
 	routes := http.NewServeMux()
@@ -35,22 +38,30 @@ func (d *Desk) Handler(token string) http.Handler {
 	return webguard.Site(nil, routes)
 }
 
-func (d *Desk) list(w http.ResponseWriter, _ *http.Request) {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	webguard.Answer(w, http.StatusOK, d.items)
+func (r *Review) list(w http.ResponseWriter, _ *http.Request) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	webguard.Answer(w, http.StatusOK, r.items)
 }
 
-func (d *Desk) withPhoto(serve func(http.ResponseWriter, *http.Request, *item, *image.YCbCr)) http.HandlerFunc {
-	return func(w http.ResponseWriter, r *http.Request) {
-		index, err := strconv.Atoi(r.PathValue("index"))
-		if err != nil || index < 0 || index >= len(d.items) {
+func (r *Review) withPhoto(serve func(http.ResponseWriter, *http.Request, *item, *image.YCbCr)) http.HandlerFunc {
+	return func(w http.ResponseWriter, request *http.Request) {
+		index, err := strconv.Atoi(request.PathValue("index"))
+		if err != nil || index < 0 || index >= len(r.items) {
 			webguard.Refuse(w, http.StatusNotFound, errors.New("there is no such photo"))
-		} else if picture, err := d.items[index].photo.Load(); err != nil {
-			webguard.Refuse(w, http.StatusInternalServerError, err)
-		} else {
-			serve(w, r, d.items[index], picture)
+			return
 		}
+		it := r.items[index]
+		if _, err := os.Stat(it.photo.Name); errors.Is(err, fs.ErrNotExist) {
+			webguard.Refuse(w, http.StatusGone, fmt.Errorf("%s has been moved or deleted: skip it", it.Name))
+			return
+		}
+		picture, err := it.photo.Load()
+		if err != nil {
+			webguard.Refuse(w, http.StatusInternalServerError, err)
+			return
+		}
+		serve(w, request, it, picture)
 	}
 }
 
@@ -60,32 +71,50 @@ func sendPhoto(w http.ResponseWriter, _ *http.Request, _ *item, picture *image.Y
 	_ = jpeg.Encode(w, picture, &jpeg.Options{Quality: 85}) // it fails only if the client has gone
 }
 
-func (d *Desk) save(w http.ResponseWriter, r *http.Request, it *item, picture *image.YCbCr) {
+// The values of the query's "objects", which say how the boxes stand to what the photo shows.
+const (
+	allBoxed  = "all"
+	someBoxed = "some"
+	noObjects = "none"
+)
+
+// putBoxes saves a list of boxes. If the query has a version, the photo must not have been saved since.
+func (r *Review) putBoxes(w http.ResponseWriter, request *http.Request, it *item, picture *image.YCbCr) {
 	var boxes []box
-	if !webguard.Decode(w, r, &boxes) {
+	if !webguard.Decode(w, request, &boxes) {
 		return
 	}
-	if err := it.check(boxes, picture.Rect.Size()); err != nil {
+	query := request.URL.Query()
+	objects := cmp.Or(query.Get("objects"), allBoxed)
+	if err := r.check(boxes, objects, picture.Rect.Size()); err != nil {
 		webguard.Refuse(w, http.StatusBadRequest, err)
 		return
 	}
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	if err := saveVOC(it.photo.Name, picture.Rect.Size(), boxes, it.Saved); err != nil {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if query.Has("version") && query.Get("version") != strconv.Itoa(it.Version) {
+		webguard.Refuse(w, http.StatusPreconditionFailed, errors.New("this photo was saved in another tab"))
+		return
+	}
+	if err := it.save(picture.Rect.Size(), append([]box{}, boxes...), objects == someBoxed); err != nil {
 		webguard.Refuse(w, http.StatusConflict, err)
 		return
 	}
-	it.Boxes, it.Saved = boxes, true
 	w.WriteHeader(http.StatusNoContent)
 }
 
-func (it *item) check(boxes []box, size image.Point) error {
-	if len(boxes) == 0 {
-		return errors.New("draw a box first; if the photo shows nothing, move it to the background folder")
+func (r *Review) check(boxes []box, objects string, size image.Point) error {
+	switch {
+	case objects != allBoxed && objects != someBoxed && objects != noObjects:
+		return errors.New("objects must be all, some or none")
+	case objects == noObjects && len(boxes) > 0:
+		return errors.New("a photo that shows nothing can have no box")
+	case objects != noObjects && len(boxes) == 0:
+		return errors.New("draw a box first, or press “Nothing here”")
 	}
 	for _, b := range boxes {
-		if !slices.Contains(it.Categories, b.Category) || min(b.rect().Dx(), b.rect().Dy()) < 2 || !b.rect().In(image.Rectangle{Max: size}) {
-			return fmt.Errorf("the box %v of %q is empty, outside the photo, or not of its categories", b.Box, b.Category)
+		if !slices.Contains(r.categories, b.Category) || min(b.rect().Dx(), b.rect().Dy()) < 2 || !b.rect().In(image.Rectangle{Max: size}) {
+			return fmt.Errorf("the box %v of %q is empty, outside the photo, or of no known category", b.Box, b.Category)
 		}
 	}
 	return nil

@@ -1,148 +1,156 @@
-// A box is [left, top, right, bottom] in pixels of the photo. Even places are x, and odd ones y.
+// Goes from photo to photo, and saves the labels that editor.js holds.
+import * as editor from "./editor.js";
+
 const $ = (selector) => document.querySelector(selector);
-const photo = $("#photo");
-const size = (edge) => (edge % 2 ? photo.naturalHeight : photo.naturalWidth);
-const clamp = (value, least, most) => Math.min(most, Math.max(least, value));
+const ended = "seelatch review has ended, so nothing more can be saved here. Run it again to go on.";
+const stale = 412;
 
 let items = [];
 let at = 0;
-let boxes = [];
-let chosen = 0;
+let opened = null; // the photo's labels as they were shown or saved; null if no photo is in view
 let busy = false;
+
+const changed = () => opened !== null && JSON.stringify(editor.labels) !== JSON.stringify(opened);
+const tell = (text) => ($("#note").textContent = text);
 
 async function request(method, path, body) {
   const headers = { Authorization: `Bearer ${location.hash.slice(1)}` };
   const response = await fetch(`api/${path}`, { method, headers, body: body && JSON.stringify(body) }).catch(() => {
-    throw new Error("seelatch review has ended");
+    throw new Error(ended);
   });
-  if (!response.ok) throw new Error((await response.json()).error);
+  if (!response.ok) throw Object.assign(new Error((await response.json()).error), { status: response.status });
   return response;
 }
+
+const get = async (path) => (await request("GET", path)).json();
 
 // attempt runs one step at a time, so that boxes are never saved to the photo that comes next.
 async function attempt(step) {
   if (busy) return;
   busy = true;
-  $("#note").textContent = "";
-  await step().catch((error) => ($("#note").textContent = error.message));
+  tell("");
+  await step().catch((error) => tell(error.message));
   busy = false;
 }
 
-function makeBox({ category, box }, index) {
-  const made = document.createElement("div");
-  const [left, top, right, bottom] = box.map((value, edge) => (100 * value) / size(edge));
-  Object.assign(made.style, { left: `${left}%`, top: `${top}%`, width: `${right - left}%`, height: `${bottom - top}%` });
-  made.className = index === chosen ? "box chosen" : "box";
-  made.dataset.index = index;
-  made.appendChild(document.createElement("span")).textContent = category;
-  for (const edges of ["0 1", "2 1", "0 3", "2 3"]) made.appendChild(document.createElement("i")).dataset.edges = edges;
-  return made;
+// counts says in words what Accept would save.
+function counts({ boxes, incomplete }) {
+  const names = new Set([...items[at].categories, ...boxes.map(({ category }) => category)]);
+  const each = [...names].map((name) => `${name}: ${boxes.filter(({ category }) => category === name).length || "none"}`);
+  return each.join(", ") + (incomplete ? ", and others" : "");
 }
 
-function draw() {
-  $("#boxes").replaceChildren(...boxes.map(makeBox));
-  $("#category").value = boxes[chosen].category;
-  $("#remove").hidden = boxes.length < 2;
-}
-
-function addBox(category) {
-  chosen = boxes.push({ category, box: [0.3, 0.3, 0.7, 0.7].map((share, edge) => Math.round(share * size(edge))) }) - 1;
-}
-
-async function show(index) {
-  if (index === items.length) $("#note").textContent = "That was the last photo.";
-  at = clamp(index, 0, items.length - 1);
+function describe() {
   const item = items[at];
-  boxes = []; // none to save, should the photo not load
-  URL.revokeObjectURL(photo.src);
-  photo.src = URL.createObjectURL(await (await request("GET", `photos/${at}`)).blob());
-  await photo.decode();
-  boxes = item.boxes.map(({ category, box }) => ({ category, box: box.map((value, edge) => clamp(value, 0, size(edge))) }));
-  for (const category of item.categories) if (!boxes.some((box) => box.category === category)) addBox(category);
-  chosen = 0;
-  $("#stage").style.setProperty("--aspect", size(0) / size(1));
-  $("#category").replaceChildren(...item.categories.map((name) => new Option(name)));
-  $("#category").hidden = item.categories.length < 2;
-  $("#caption").textContent = `${item.name} · ${item.saved ? "saved" : `${Math.round(100 * item.certainty)}% certain`}`;
+  const state = changed() ? "changed, not saved" : item.saved ? "saved" : `${Math.round(100 * item.certainty)}% certain`;
+  $("#caption").textContent = opened ? `${item.name} · ${counts(editor.labels)} · ${state}` : `${item.name} · cannot be shown`;
   $("#progress").textContent = `Photo ${at + 1} of ${items.length} · ${items.filter((each) => each.saved).length} saved`;
-  draw();
+  $("#stage").hidden = $("#editing").disabled = $("#accept").disabled = $("#nothing").disabled = !opened;
 }
 
-// shifted moves some edges of a box, or all four, and keeps it on the photo.
-function shifted(box, edges, by) {
-  if (edges.length === 4) by = by.map((step, axis) => clamp(step, -box[axis], size(axis) - box[axis + 2]));
-  const [a, b, c, d] = box.map((value, edge) => Math.round(edges.includes(edge) ? clamp(value + by[edge % 2], 0, size(edge)) : value));
-  return [Math.min(a, c), Math.min(b, d), Math.max(a, c), Math.max(b, d)];
+// show keeps the old photo in view until the new one has loaded, and shows none if that fails.
+async function show(index) {
+  if (index === items.length) tell("That was the last photo.");
+  index = Math.min(Math.max(index, 0), items.length - 1);
+  try {
+    const picture = await (await request("GET", `photos/${index}`)).blob();
+    URL.revokeObjectURL($("#photo").src);
+    $("#photo").src = URL.createObjectURL(picture);
+    await $("#photo").decode();
+    opened = editor.open(items[index]);
+  } catch (error) {
+    opened = null;
+    throw error;
+  } finally {
+    at = index;
+    history.replaceState({ at }, "");
+    describe();
+  }
 }
 
-function reshape(box) {
-  const least = 4;
-  if (Math.min(box[2] - box[0], box[3] - box[1]) >= least) boxes[chosen].box = box;
-  draw();
+async function save(labels, objects = labels.incomplete ? "some" : "all") {
+  const item = items[at];
+  try {
+    await request("PUT", `photos/${at}?objects=${objects}&version=${item.version}`, labels.boxes);
+  } catch (error) {
+    if (error.status !== stale) throw error;
+    items = await get("photos");
+    opened = { incomplete: items[at].incomplete, boxes: items[at].boxes };
+    editor.edit(opened);
+    throw new Error("Not saved: another tab saved this photo first, and these are its boxes. Undo brings back yours.");
+  }
+  Object.assign(item, labels, { saved: true, version: item.version + 1 });
+  opened = labels;
 }
 
-function pixelOf({ clientX, clientY }) {
-  const { left, top, width } = photo.getBoundingClientRect();
-  return [clientX - left, clientY - top].map((offset, axis) => clamp((offset * size(0)) / width, 0, size(axis)));
+// mayLeave asks what to do with changes that are not saved.
+async function mayLeave() {
+  if (!changed()) return true;
+  const dialog = $("#unsaved");
+  dialog.returnValue = "";
+  dialog.showModal();
+  await new Promise((resolve) => dialog.addEventListener("close", resolve, { once: true }));
+  if (dialog.returnValue === "save") await save(editor.labels);
+  return dialog.returnValue !== "";
 }
 
-let drag = null;
-$("#stage").addEventListener("pointerdown", (event) => {
-  if (busy || !boxes.length) return;
-  const from = pixelOf(event);
-  const held = event.target.closest(".box");
-  if (held) chosen = Number(held.dataset.index);
-  const edges = held ? (event.target.dataset.edges ?? "0 1 2 3").split(" ").map(Number) : [2, 3];
-  drag = { from, edges, box: held ? boxes[chosen].box : [...from, ...from] };
-  $("#stage").setPointerCapture(event.pointerId);
-  draw();
-});
-$("#stage").addEventListener("pointermove", (event) => {
-  if (drag) reshape(shifted(drag.box, drag.edges, pixelOf(event).map((value, axis) => value - drag.from[axis])));
-});
-$("#stage").addEventListener("lostpointercapture", () => {
-  drag = null;
-  $("#accept").focus();
-});
-
-addEventListener("keydown", (event) => {
-  const move = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] }[event.key];
-  if (!move || event.target === $("#category") || !boxes.length) return;
-  event.preventDefault();
-  reshape(shifted(boxes[chosen].box, event.shiftKey ? [2, 3] : [0, 1, 2, 3], move.map((sign) => sign * Math.ceil(size(0) / 100))));
-});
-
-const buttons = {
-  back: () => show(at - 1),
-  skip: () => show(at + 1),
+const steps = {
+  back: async () => (await mayLeave()) && show(at - 1),
+  skip: async () => (await mayLeave()) && show(at + 1),
   async accept() {
-    await request("PUT", `photos/${at}`, boxes);
-    Object.assign(items[at], { boxes, saved: true });
+    await save(editor.labels);
     await show(at + 1);
   },
-  async add() {
-    addBox($("#category").value);
-    draw();
-  },
-  async remove() {
-    boxes.splice(chosen, 1);
-    chosen = 0;
-    draw();
+  async nothing() {
+    await save({ boxes: [], incomplete: false }, "none");
+    await show(at + 1);
   },
   async done() {
+    if (!(await mayLeave())) return;
     await request("POST", "done");
+    clearInterval(heartbeat);
+    opened = null;
+    describe();
     $("main").hidden = true;
-    $("#note").textContent = "Close this page, and train again to use the boxes.";
+    tell("Close this page, and train again to use what was saved.");
   },
 };
-for (const id in buttons) $(`#${id}`).addEventListener("click", () => attempt(buttons[id]));
-$("#category").addEventListener("change", () => {
-  boxes[chosen].category = $("#category").value;
-  draw();
+
+for (const id in steps) {
+  const saves = id === "accept" || id === "nothing";
+  $(`#${id}`).addEventListener("click", ({ detail }) => {
+    // The second click of a double click would save the next photo unseen.
+    if (!(saves && detail > 1)) attempt(steps[id]);
+  });
+}
+
+// A button that the mouse pressed must not keep the focus, or Enter would press it again.
+$("main").addEventListener("click", ({ detail, target }) => {
+  if (detail > 0 && target.matches("button")) target.blur();
+});
+$("#category").addEventListener("change", () => $("#category").matches(":hover") && $("#category").blur());
+
+let enterHeld = false;
+addEventListener("keyup", () => (enterHeld = false));
+addEventListener("blur", () => (enterHeld = false));
+addEventListener("keydown", (event) => {
+  if (event.key !== "Enter") return;
+  const repeated = event.repeat || enterHeld;
+  enterHeld = true;
+  if (!repeated && event.target.matches("button")) return; // the browser presses that button
+  event.preventDefault();
+  if (!repeated && opened) attempt(steps.accept);
 });
 
+addEventListener("beforeunload", (event) => changed() && event.preventDefault());
+
+// This tells of the command's end before more work is put into a photo.
+const heartbeat = setInterval(() => get("categories").catch((error) => busy || opened === null || tell(error.message)), 2000);
+
 attempt(async () => {
-  items = await (await request("GET", "photos")).json();
-  await show(0);
-  $("#accept").focus();
+  items = await get("photos");
+  editor.init(await get("categories"), () => opened && describe());
+  const before = history.state?.at ?? 0;
+  const next = items.findIndex((item, index) => index >= before && !item.saved);
+  await show(next < 0 ? before : next);
 });
