@@ -52,12 +52,9 @@ func decodePacket(frame *image.YCbCr, p *Packet) error {
 	switch {
 	case err != nil:
 	case p.Format == MJPEG:
-		limit := int64(maxFramePixels)
-		if p.photo {
-			limit = maxPhotoPixels
-		}
 		var picture *image.YCbCr
-		if picture, err = decodeUpright(p.Data, limit); err == nil {
+		picture, err = decodeUpright(p.Data, p.limits)
+		if err == nil {
 			*frame = *picture
 		}
 	default:

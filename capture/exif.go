@@ -3,18 +3,19 @@ package capture
 import (
 	"bytes"
 	"encoding/binary"
+	"strings"
 )
 
-// orientationOf reads a photo's EXIF orientation. It looks at that one tag alone, so that damage to the rest of
-// the metadata, which is common, does not leave a photo on its side.
-func orientationOf(data []byte, format string) orientation {
+// exifOrientation returns 1 to 8, or 0 if a photo states no orientation. It reads that one tag alone, so that
+// damage to the rest of the metadata, which is common, does not leave a photo on its side.
+func exifOrientation(data []byte) int {
 	const (
 		tagOrientation = 0x0112
 		entryBytes     = 12
 	)
-	exif := bytes.TrimPrefix(exifBlock(data, format), exifPrefix)
+	exif := bytes.TrimPrefix(exifBlock(data), exifPrefix)
 	if len(exif) < 8 {
-		return upright
+		return 0
 	}
 	var order binary.ByteOrder = binary.BigEndian
 	if exif[0] == 'I' {
@@ -22,39 +23,41 @@ func orientationOf(data []byte, format string) orientation {
 	}
 	directory := order.Uint32(exif[4:])
 	if int64(directory)+2 > int64(len(exif)) {
-		return upright
+		return 0
 	}
 	entries := exif[directory+2:]
 	for range min(int(order.Uint16(exif[directory:])), len(entries)/entryBytes) {
-		if value := order.Uint16(entries[8:]); order.Uint16(entries) == tagOrientation && int(value) < len(exifOrientations) {
-			return exifOrientations[value]
+		value := order.Uint16(entries[8:])
+		if order.Uint16(entries) == tagOrientation && int(value) < len(exifOrientations) {
+			return int(value)
 		}
 		entries = entries[entryBytes:]
 	}
-	return upright
+	return 0
 }
 
 var exifPrefix = []byte("Exif\x00\x00")
 
 // exifBlock finds the metadata in a file, or returns nil. Other formats' decoders turn their own pictures.
-func exifBlock(data []byte, format string) []byte {
-	switch format {
-	case "tiff":
+func exifBlock(data []byte) []byte {
+	switch magic := string(data[:min(4, len(data))]); {
+	case magic == "II*\x00", magic == "MM\x00*": // TIFF
 		return data
-	case "jpeg":
+	case strings.HasPrefix(magic, "\xff\xd8"): // JPEG
 		for segment := range jpegSegments(data) {
-			if body := data[segment.start+segmentHeaderBytes : segment.end]; segment.marker == markerExif && bytes.HasPrefix(body, exifPrefix) {
+			body := data[segment.start+segmentHeaderBytes : segment.end]
+			if segment.marker == markerExif && bytes.HasPrefix(body, exifPrefix) {
 				return body
 			}
 		}
-	case "png":
+	case magic == "\x89PNG":
 		for at := int64(8); at+8 <= int64(len(data)); {
 			if string(data[at+4:at+8]) == "eXIf" {
 				return data[at+8:]
 			}
 			at += 12 + int64(binary.BigEndian.Uint32(data[at:]))
 		}
-	case "webp":
+	case magic == "RIFF": // WebP
 		for at := int64(12); at+8 <= int64(len(data)); {
 			if string(data[at:at+4]) == "EXIF" {
 				return data[at+8:]

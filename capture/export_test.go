@@ -5,6 +5,7 @@ var (
 	Quarters             = quarters
 	WantQuarters         = wantQuarters
 	WithoutHuffmanTables = withoutHuffmanTables
+	PNGChunk             = pngChunk
 	WriteFile            = writeFile
 	OpenStream           = openStream
 	OpenRpicam           = openRpicam

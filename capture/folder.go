@@ -46,8 +46,8 @@ func (s *slideshow) Read(p *Packet) error {
 	if s.shown == count && !s.loop {
 		return io.EOF
 	}
-	p.Name, p.Format, p.Time, p.photo = s.paths[s.shown%count], MJPEG, frameTime(s.shown, s.fps), true
-	data, err := readPhotoFile(p.Name)
+	p.Name, p.Format, p.Time, p.limits.photo = s.paths[s.shown%count], MJPEG, frameTime(s.shown, s.fps), true
+	data, err := readPhotoFile(p.Name, p.limits)
 	p.Data, p.unreadable = data, withoutPath(err)
 	s.shown++
 	return nil

@@ -47,6 +47,15 @@ func jpegSegments(data []byte) iter.Seq[jpegSegment] {
 	}
 }
 
+func isProgressive(data []byte) bool {
+	for segment := range jpegSegments(data) {
+		if segment.marker == markerProgressive {
+			return true
+		}
+	}
+	return false
+}
+
 // restartsWithinChannels reports whether a JPEG is progressive, subsampled and has restart markers.
 // Go's decoder miscounts those in the scans of one channel, and then calls the file malformed.
 func restartsWithinChannels(data []byte) bool {

@@ -72,7 +72,8 @@ func (s *jpegStream) copyThroughMarker(p *Packet) (ended bool, err error) {
 		length = 1
 	case marker >= 0xc0 && (marker < markerFirstRestart || marker > markerLastRestart):
 		// A segment is copied by its length, for it may hold a whole thumbnail.
-		if next, err = s.r.Peek(segmentHeaderBytes); err != nil {
+		next, err = s.r.Peek(segmentHeaderBytes)
+		if err != nil {
 			return false, err
 		}
 		length += int(binary.BigEndian.Uint16(next[2:]))

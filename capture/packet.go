@@ -20,7 +20,7 @@ type Packet struct {
 	// Name is the file or the source, for messages.
 	Name string
 
-	photo      bool  // from a file, which may be larger than a camera's frame
+	limits     limits
 	unreadable error // a recording's file that could not be read spoils only its own frame
 }
 

@@ -19,17 +19,12 @@ import (
 	_ "golang.org/x/image/webp"              // registers the decoder
 )
 
-const (
-	maxPhotoBytes  = 256 << 20
-	maxPhotoPixels = 128_000_000
-)
-
 // IsPhoto reports whether a file's name is that of a photo. Hidden files, such as the "._" twins that
 // macOS leaves on memory cards, are not photos.
 func IsPhoto(name string) bool {
 	switch visibleExtension(name) {
 	case ".jpg", ".jpeg", ".jpe", ".jfif", ".png", ".webp", ".bmp", ".tif", ".tiff",
-		".pgm", ".ppm", ".pbm", ".pnm", ".heic", ".heif":
+		".pgm", ".ppm", ".pbm", ".pnm", ".heic", ".heif", ".hif":
 		return true
 	}
 	return false
@@ -48,23 +43,30 @@ func visibleExtension(name string) string {
 // the program registers with package image. A file over 256 MB or 128 megapixels is refused before it is
 // decoded. The error is one line that names the file.
 func ReadPhoto(path string) (*image.YCbCr, error) {
-	data, err := readPhotoFile(path)
+	data, err := readPhotoFile(path, limits{photo: true})
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, withoutPath(err))
 	}
-	picture, err := decodeUpright(data, maxPhotoPixels)
+	picture, err := decodeUpright(data, limits{photo: true})
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	return picture, nil
 }
 
-func decodeUpright(data []byte, maxPixels int64) (*image.YCbCr, error) {
-	picture, format, err := decode(data, maxPixels)
+// PhotoOrientation returns the EXIF orientation that [ReadPhoto] obeys in a file, from 1 to 8. It is 0 if the file
+// states none, or cannot be read.
+func PhotoOrientation(path string) int {
+	data, _ := readPhotoFile(path, limits{photo: true})
+	return exifOrientation(data)
+}
+
+func decodeUpright(data []byte, limit limits) (*image.YCbCr, error) {
+	picture, err := decode(data, limit)
 	if err != nil {
 		return nil, err
 	}
-	if turn := orientationOf(data, format); turn != upright {
+	if turn := exifOrientations[exifOrientation(data)]; turn != upright {
 		turned := new(image.YCbCr)
 		turn.apply(turned, picture, turn.bounds(picture.Rect))
 		return turned, nil
@@ -72,7 +74,7 @@ func decodeUpright(data []byte, maxPixels int64) (*image.YCbCr, error) {
 	return picture, nil
 }
 
-func readPhotoFile(path string) ([]byte, error) {
+func readPhotoFile(path string, limit limits) ([]byte, error) {
 	info, err := os.Stat(path)
 	switch {
 	case err != nil:
@@ -81,8 +83,8 @@ func readPhotoFile(path string) ([]byte, error) {
 		return nil, errors.New("not a regular file")
 	case info.Size() == 0:
 		return nil, errors.New("the file is empty")
-	case info.Size() > maxPhotoBytes:
-		return nil, fmt.Errorf("the file has %d MB, and the limit is %d MB: save it smaller", info.Size()>>20, maxPhotoBytes>>20)
+	case info.Size() > limit.maxFileBytes():
+		return nil, fmt.Errorf("the file has %d MB, and the limit is %d MB: save it smaller", info.Size()>>20, limit.maxFileBytes()>>20)
 	}
 	return os.ReadFile(path)
 }
@@ -95,8 +97,8 @@ func withoutPath(err error) error {
 	return err
 }
 
-// decode returns a picture as it is stored, and the name of its format.
-func decode(data []byte, maxPixels int64) (picture *image.YCbCr, format string, err error) {
+// decode returns a picture as it is stored.
+func decode(data []byte, limit limits) (picture *image.YCbCr, err error) {
 	// Any package may register a decoder, and not all of them survive a damaged file.
 	defer func() {
 		if cause := recover(); cause != nil {
@@ -105,26 +107,22 @@ func decode(data []byte, maxPixels int64) (picture *image.YCbCr, format string, 
 	}()
 	header, format, err := image.DecodeConfig(bytes.NewReader(data))
 	if err != nil {
-		return nil, "", explainDecodeError(err, data)
+		return nil, explainDecodeError(err, data)
 	}
-	if header.Width < 1 || header.Height < 1 {
-		return nil, "", errors.New("the picture has no pixels")
-	}
-	if float64(header.Width)*float64(header.Height) > float64(maxPixels) {
-		return nil, "", fmt.Errorf("the picture is %dx%d, and the limit is %d megapixels: make it smaller",
-			header.Width, header.Height, maxPixels/1_000_000)
+	if err := limit.checkEncoded(header, format, data); err != nil {
+		return nil, err
 	}
 	if format == "jpeg" {
 		data = withHuffmanTables(data)
 	}
 	decoded, _, err := image.Decode(bytes.NewReader(data))
 	if err != nil {
-		return nil, "", explainDecodeError(err, data)
+		return nil, explainDecodeError(err, data)
 	}
 	if format == "webp" {
 		expandLossyWebP(decoded)
 	}
-	return toYCbCr(decoded), format, nil
+	return toYCbCr(decoded), nil
 }
 
 // expandLossyWebP mends the range: lossy WebP is stored in limited range, and its decoder leaves it so.

@@ -161,8 +161,18 @@ func TestExifOrientations(t *testing.T) {
 			}
 			exif := exifWith(byte(value))
 			segment := slices.Concat([]byte{0xff, markerExif, 0, byte(len(exif) + 8)}, exifPrefix, exif)
-			wantQuarters(t, readBytes(t, slices.Concat(asJPEG[:2], segment, asJPEG[2:])), width, height, corners...)
-			wantQuarters(t, readBytes(t, slices.Concat(asPNG[:pngHeaderEnd], pngChunk("eXIf", exif), asPNG[pngHeaderEnd:])), width, height, corners...)
+			// The pointer to a next directory is wild, as editors often leave it.
+			damaged := slices.Concat(segment[:len(segment)-4], []byte{0x7f, 0, 0, 0})
+			for _, data := range [][]byte{
+				slices.Concat(asJPEG[:2], segment, asJPEG[2:]),
+				slices.Concat(asJPEG[:2], damaged, asJPEG[2:]),
+				slices.Concat(asPNG[:pngHeaderEnd], pngChunk("eXIf", exif), asPNG[pngHeaderEnd:]),
+			} {
+				wantQuarters(t, readBytes(t, data), width, height, corners...)
+				if got := PhotoOrientation(writeFile(t, filepath.Join(t.TempDir(), "photo.jpg"), data)); got != value {
+					t.Errorf("PhotoOrientation is %d", got)
+				}
+			}
 		})
 	}
 }
@@ -195,7 +205,7 @@ func TestReadPhotoNamesTheFileAndTheCause(t *testing.T) {
 
 func TestIsPhoto(t *testing.T) {
 	for name, want := range map[string]bool{
-		"a.jpg": true, "b/IMG_1.HEIC": true, "../c.PnG": true, "b/._a.jpg": false, "Thumbs.db": false, "a.xml": false, "jpg": false,
+		"a.jpg": true, "b/IMG_1.HEIC": true, "DSC1.HIF": true, "../c.PnG": true, "b/._a.jpg": false, "Thumbs.db": false, "a.xml": false, "jpg": false,
 	} {
 		if IsPhoto(name) != want {
 			t.Errorf("IsPhoto(%q) is not %v", name, want)
@@ -209,8 +219,10 @@ func FuzzPhotoHeaders(f *testing.F) {
 	f.Add(withoutHuffmanTables(f, whole))
 	f.Add(exifWith(6))
 	f.Fuzz(func(t *testing.T, data []byte) {
-		for _, format := range []string{"jpeg", "png", "webp", "tiff"} {
-			orientationOf(data, format)
+		for _, magic := range []string{"", "\xff\xd8", "\x89PNG", "RIFF"} {
+			if value := exifOrientation(append([]byte(magic), data...)); value > 8 {
+				t.Errorf("the orientation is %d", value)
+			}
 		}
 		restartsWithinChannels(data)
 		if once := withHuffmanTables(data); !bytes.Equal(withHuffmanTables(once), once) {

@@ -9,20 +9,8 @@ import (
 	"math/bits"
 )
 
-const (
-	maxFrameSide   = 8192
-	maxFramePixels = maxFrameSide * maxFrameSide
-)
-
-func checkFrameSize(width, height int) error {
-	if width < 1 || height < 1 || width > maxFrameSide || height > maxFrameSide {
-		return fmt.Errorf("a frame of %dx%d is not possible: each side is from 1 to %d pixels", width, height, maxFrameSide)
-	}
-	return nil
-}
-
 func decodeRaw(frame *image.YCbCr, p *Packet) error {
-	if err := checkFrameSize(p.Width, p.Height); err != nil {
+	if err := p.limits.checkSize(p.Width, p.Height); err != nil {
 		return err
 	}
 	stride := cmp.Or(p.Stride, p.Format.rowBytes(p.Width))

@@ -46,7 +46,7 @@ func rpicamProgram() (string, error) {
 }
 
 func rpicamArguments(name string, opt Options) ([]string, error) {
-	if err := checkFrameSize(opt.Width, opt.Height); err != nil {
+	if err := opt.frameLimits().checkSize(opt.Width, opt.Height); err != nil {
 		return nil, err
 	}
 	if opt.Width%2 != 0 || opt.Height%2 != 0 {

@@ -37,7 +37,13 @@ type Options struct {
 	Timeout time.Duration
 	// Loop repeats a recording for ever.
 	Loop bool
+	// MaxPixels bounds the memory that a picture may take: a larger one is refused by its header, and so is a file
+	// of more than three bytes for each of these pixels. Kinds of file that are costly to decode count two or three
+	// times their pixels. With 0, a frame may have 8192 pixels a side, and a photo 128 megapixels.
+	MaxPixels int
 }
+
+func (o Options) frameLimits() limits { return limits{maxPixels: o.MaxPixels} }
 
 const (
 	defaultWidth, defaultHeight = 640, 480
@@ -69,7 +75,7 @@ func Open(ctx context.Context, name string, opt Options) (Source, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", displayName(name), err)
 	}
-	return namedSource{source, displayName(name)}, nil
+	return namedSource{source, displayName(name), opt.frameLimits()}, nil
 }
 
 func open(ctx context.Context, name string, opt Options) (Source, error) {
@@ -85,7 +91,8 @@ func open(ctx context.Context, name string, opt Options) (Source, error) {
 		return openVideoStream(name, opt.withCameraDefaults())
 	}
 	info, err := os.Stat(name)
-	if number, notNumber := strconv.ParseUint(name, 10, 8); err != nil && notNumber == nil {
+	number, notNumber := strconv.ParseUint(name, 10, 8)
+	if err != nil && notNumber == nil {
 		return openNumberedCamera(ctx, int(number), opt.withCameraDefaults())
 	}
 	switch {
@@ -139,14 +146,15 @@ func displayName(name string) string {
 	}
 }
 
-// namedSource puts the source's name in its errors and packets.
+// namedSource puts the source's name in its errors and packets, and its limits in the packets.
 type namedSource struct {
 	Source
-	name string
+	name   string
+	limits limits
 }
 
 func (s namedSource) Read(p *Packet) error {
-	*p = Packet{Data: p.Data[:0], Name: s.name}
+	*p = Packet{Data: p.Data[:0], Name: s.name, limits: s.limits}
 	err := s.Source.Read(p)
 	if err == nil || err == io.EOF { //nolint:errorlint // a broken connection wraps io.EOF too, and is no ending
 		return err

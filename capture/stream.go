@@ -15,7 +15,7 @@ func openStream(r io.Reader, opt Options) (Source, error) {
 	if opt.Format == "" || opt.Width == 0 {
 		return nil, errors.New("raw frames need a format and a resolution, such as --format yuv420 --resolution 640x480")
 	}
-	if err := checkFrameSize(opt.Width, opt.Height); err != nil {
+	if err := opt.frameLimits().checkSize(opt.Width, opt.Height); err != nil {
 		return nil, err
 	}
 	usual := Limited

@@ -82,10 +82,14 @@ func (c *v4l2Camera) start(path string, opt Options) error {
 	if err := setControls(c.device, opt.Controls); err != nil {
 		return err
 	}
-	var err error
-	if c.layout, err = currentLayout(path); err != nil {
+	layout, err := currentLayout(path)
+	if err != nil {
 		return err
 	}
+	if err := opt.frameLimits().checkSize(layout.Width, layout.Height); err != nil {
+		return err
+	}
+	c.layout = layout
 	c.layout.Range = cmp.Or(opt.Range, c.layout.Range)
 	if err := c.device.SetBufferCount(v4l2Buffers); err != nil {
 		return err
@@ -115,8 +119,8 @@ func setControls(device *webcam.Webcam, wanted map[string]string) error {
 	controls := namedControls(device)
 	// A manual value is refused while its automatic mode is still on, so modes go first.
 	manual := func(name string) int { return 1 - min(1, strings.Count(name, "auto")) }
-	byTurn := func(a, b string) int { return cmp.Or(manual(a)-manual(b), strings.Compare(a, b)) }
-	for _, name := range slices.SortedFunc(maps.Keys(wanted), byTurn) {
+	modesFirst := func(a, b string) int { return cmp.Or(manual(a)-manual(b), strings.Compare(a, b)) }
+	for _, name := range slices.SortedFunc(maps.Keys(wanted), modesFirst) {
 		control, known := controls[name]
 		if !known {
 			return fmt.Errorf("the camera has no control %q: `seelatchd cameras` lists those it has", name)

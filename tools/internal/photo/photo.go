@@ -3,11 +3,8 @@ package photo
 
 import (
 	"image"
-	"os"
 
 	"github.com/gen2brain/heic"
-	"github.com/kovidgoyal/imaging/prism/meta/autometa"
-	"github.com/rwcarlsen/goexif/exif"
 
 	"seelatch/capture"
 )
@@ -24,25 +21,7 @@ func Read(path string) (*image.YCbCr, error) {
 	return capture.ReadPhoto(path)
 }
 
-// Orientation returns a photo's EXIF orientation, from 1 to 8, or 0 if it states none that can be read.
+// Orientation returns the EXIF orientation that Read obeys, from 1 to 8, or 0 if the photo states none.
 func Orientation(path string) int {
-	file, err := os.Open(path)
-	if err != nil {
-		return 0
-	}
-	defer file.Close()
-	meta, _, err := autometa.Load(file)
-	if err != nil || meta == nil {
-		return 0
-	}
-	tags, _ := meta.Exif() // damage elsewhere in the metadata may still leave this tag
-	if tags == nil {
-		return 0
-	}
-	tag, err := tags.Get(exif.Orientation)
-	if err != nil || tag.Count == 0 {
-		return 0
-	}
-	value, _ := tag.Int(0)
-	return value
+	return capture.PhotoOrientation(path)
 }
