@@ -16,7 +16,7 @@ INTEGRATION = CGO_ENABLED=0 $(GO) test -trimpath -tags nodynamic,integration -co
 
 test-browser: ## the pages in headless Chromium; SCREENSHOTS=DIR saves pictures of them
 	$(INTEGRATION) '^TestBrowser'
-	$(PURE_GO) $(GO) test -tags nodynamic,integration -run '^TestBrowser' ./tools/internal/report
+	$(PURE_GO) $(GO) test -tags nodynamic,integration -run '^TestBrowser' ./tools/internal/report ./tools/internal/review
 
 test-broker: ## MQTT and rollouts against Mosquitto
 	$(INTEGRATION) '^TestBroker'
