@@ -2,16 +2,11 @@
 package draw
 
 import (
-	"fmt"
 	"hash/crc32"
 	"image"
 	"image/color"
 	"image/draw"
 	"slices"
-
-	"golang.org/x/image/font"
-	"golang.org/x/image/font/inconsolata"
-	"golang.org/x/image/math/fixed"
 
 	"seelatch/engine"
 )
@@ -26,30 +21,73 @@ var palette = []color.RGBA{
 	{0xff, 0x6e, 0x6e, 0xff}, {0x8c, 0xaa, 0xff, 0xff}, {0xe6, 0x8c, 0xff, 0xff}, {0xf5, 0xf0, 0xdc, 0xff},
 }
 
-// Annotated returns a copy of the frame, with its top left corner at (0, 0) and a labelled box for each detection.
-func Annotated(frame image.Image, found []engine.Detection) *image.RGBA {
+// Annotated returns a copy of the frame, with its top left corner at (0, 0) and a box for each detection. Each box has a
+// label, unless labels would cover other boxes: then there is a legend. Given the pack's categories, the colours follow
+// their order, and so stay the same from picture to picture.
+func Annotated(frame image.Image, found []engine.Detection, categories ...string) *image.RGBA {
 	picture := image.NewRGBA(image.Rectangle{Max: frame.Bounds().Size()})
 	draw.Draw(picture, picture.Rect, frame, frame.Bounds().Min, draw.Src)
+	colours := coloursOf(found, categories)
 	// The most confident come first, and should end up on top.
 	for _, d := range slices.Backward(found) {
-		Box(picture, d.Box, fmt.Sprintf("%s %.0f%%", d.Category, 100*d.Confidence), Colour(d.Category))
+		outline(picture, d.Box, colours[d.Category])
+	}
+	var labels []label
+	if len(found) <= mostLabelled {
+		labels = labelEach(found, colours, picture.Rect)
+	}
+	if labels == nil {
+		labels = legend(found, colours, picture.Rect)
+	}
+	for _, l := range labels {
+		l.paint(picture)
 	}
 	return picture
 }
 
-// Colour gives a name the same colour in every picture.
+// coloursOf gives no two categories of one picture the same colour, until the palette runs out.
+func coloursOf(found []engine.Detection, categories []string) map[string]color.RGBA {
+	names := make([]string, len(found))
+	for i, d := range found {
+		names[i] = d.Category
+	}
+	slices.Sort(names)
+	colours, taken := map[string]color.RGBA{}, map[color.RGBA]bool{}
+	for _, name := range slices.Compact(names) {
+		index := slices.Index(categories, name)
+		if index < 0 {
+			index = slices.Index(palette, Colour(name))
+		}
+		for len(taken) < len(palette) && taken[palette[index%len(palette)]] {
+			index++
+		}
+		colours[name] = palette[index%len(palette)]
+		taken[colours[name]] = true
+	}
+	return colours
+}
+
+// Colour gives a name the same colour in every picture. Two names may share one.
 func Colour(name string) color.RGBA {
 	return palette[crc32.ChecksumIEEE([]byte(name))%uint32(len(palette))]
 }
 
-// Box outlines a rectangle and writes the label, if any, at its top left corner.
-func Box(picture *image.RGBA, box image.Rectangle, label string, colour color.RGBA) {
+// Box outlines a rectangle and writes the text, if any, above its top left corner.
+func Box(picture *image.RGBA, box image.Rectangle, text string, colour color.RGBA) {
 	box = box.Intersect(picture.Rect)
-	if box.Empty() {
-		return
+	outline(picture, box, colour)
+	if text != "" && !box.Empty() {
+		l := newLabel(text, colour, picture.Rect)
+		l.at(box.Min.X, box.Min.Y-l.area.Dy(), picture.Rect).paint(picture)
 	}
-	step := 1 + max(picture.Rect.Dx(), picture.Rect.Dy())/pixelsPerStep
-	line := 2 * step
+}
+
+func scale(picture image.Rectangle) int { return 1 + max(picture.Dx(), picture.Dy())/pixelsPerStep }
+
+func outline(picture *image.RGBA, box image.Rectangle, colour color.RGBA) {
+	box = box.Intersect(picture.Rect)
+	// A thick line would fill a small box.
+	line := min(2*scale(picture.Rect), max(min(box.Dx(), box.Dy())/12, 1))
 	for _, side := range [...]image.Rectangle{
 		image.Rect(box.Min.X, box.Min.Y, box.Max.X, box.Min.Y+line),
 		image.Rect(box.Min.X, box.Max.Y-line, box.Max.X, box.Max.Y),
@@ -57,31 +95,5 @@ func Box(picture *image.RGBA, box image.Rectangle, label string, colour color.RG
 		image.Rect(box.Max.X-line, box.Min.Y, box.Max.X, box.Max.Y),
 	} {
 		draw.Draw(picture, side.Intersect(box), image.NewUniform(colour), image.Point{}, draw.Src)
-	}
-	if label != "" {
-		pasteLabel(picture, renderLabel(label, colour), box.Min, step)
-	}
-}
-
-// renderLabel writes black text on a coloured strip.
-func renderLabel(text string, colour color.RGBA) *image.RGBA {
-	const margin = 3
-	face := inconsolata.Bold8x16
-	strip := image.NewRGBA(image.Rect(0, 0, font.MeasureString(face, text).Ceil()+2*margin, face.Ascent+face.Descent))
-	draw.Draw(strip, strip.Rect, image.NewUniform(colour), image.Point{}, draw.Src)
-	pen := font.Drawer{Dst: strip, Src: image.Black, Face: face, Dot: fixed.P(margin, face.Ascent-1)}
-	pen.DrawString(text)
-	return strip
-}
-
-// pasteLabel puts the strip, enlarged by step, above the corner, or as near to it as the picture's edges allow.
-func pasteLabel(picture, strip *image.RGBA, corner image.Point, step int) {
-	size := strip.Rect.Size().Mul(step)
-	left := max(picture.Rect.Min.X, min(corner.X, picture.Rect.Max.X-size.X))
-	top := max(picture.Rect.Min.Y, corner.Y-size.Y)
-	for y := range size.Y {
-		for x := range size.X {
-			picture.SetRGBA(left+x, top+y, strip.RGBAAt(x/step, y/step))
-		}
 	}
 }

@@ -1,6 +1,7 @@
 package draw
 
 import (
+	"fmt"
 	"image"
 	"image/color"
 	"testing"
@@ -55,5 +56,46 @@ func TestALabelStaysWholeAtTheEdge(t *testing.T) {
 	}
 	if got, want := label(image.Rect(180, -10, 260, 60)), label(image.Rect(20, 50, 90, 90)); got != want || got == 0 {
 		t.Errorf("the label has %d pixels at the edge and %d in the middle", got, want)
+	}
+}
+
+func TestLabelsDoNotHideOtherObjects(t *testing.T) {
+	for _, count := range []int{1, 2, 3, 8, 40} {
+		var found []engine.Detection
+		for i := range count {
+			found = append(found, engine.Detection{Category: "person", Box: image.Rect(0, 0, 20, 30).Add(image.Pt(i%8*24, i/8*32))})
+		}
+		picture := Annotated(greyFrame(image.Rect(0, 0, 200, 200)), found)
+		if textPixels(picture, picture.Rect) == 0 {
+			t.Errorf("nothing names %d boxes", count)
+		}
+		for _, d := range found {
+			if n := textPixels(picture, d.Box); n > 0 {
+				t.Errorf("of %d boxes, %v is under %d pixels of text", count, d.Box, n)
+			}
+		}
+	}
+}
+
+func TestCategoriesDoNotShareAColour(t *testing.T) {
+	var found []engine.Detection
+	var categories []string
+	for i := range 2 * len(palette) {
+		categories = append(categories, fmt.Sprint("kind", i))
+		if i%2 == 0 {
+			found = append(found, engine.Detection{Category: categories[i]})
+		}
+	}
+	for _, known := range [][]string{nil, categories} {
+		distinct := map[color.RGBA]bool{}
+		for _, colour := range coloursOf(found, known) {
+			distinct[colour] = true
+		}
+		if len(distinct) != len(found) {
+			t.Errorf("%d categories have %d colours", len(found), len(distinct))
+		}
+	}
+	if alone, together := coloursOf(found[1:2], categories[:4]), coloursOf(found[:2], categories[:4]); alone["kind2"] != together["kind2"] {
+		t.Error("a category's colour depends on what else is in the picture")
 	}
 }

@@ -92,7 +92,7 @@ func (c detectCommand) detectPhoto(detector *engine.Detector, categories []strin
 	f := photoResult{Source: s.path, Width: picture.Rect.Dx(), Height: picture.Rect.Dy(),
 		Scores: wire.Scores(categories, result.Scores), Detections: wire.Detections(found)}
 	if s.drawing != "" {
-		f.drawErr = photo.WriteJPEG(s.drawing, draw.Annotated(picture, found))
+		f.drawErr = photo.WriteJPEG(s.drawing, draw.Annotated(picture, found, categories...))
 	}
 	return f
 }
