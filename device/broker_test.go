@@ -13,6 +13,7 @@ import (
 	"maps"
 	"net"
 	"net/http"
+	"os"
 	"os/exec"
 	"os/user"
 	"path/filepath"
@@ -27,6 +28,8 @@ import (
 
 	"seelatch/capture"
 	"seelatch/internal/broker"
+	"seelatch/internal/rollout"
+	"seelatch/internal/wire"
 )
 
 // mosquitto is a real broker on the loopback address. It forgets everything when it stops.
@@ -268,4 +271,45 @@ func TestBrokerWithTLSAndCredentials(t *testing.T) {
 	eventually(t, "the connection", func() bool { return a.status().MQTT == "connected" })
 	has(t, desktop(t, exitDone, "push", "--mqtt=mqtts://"+m.address, "--username=pi", "--password-file", own, "--ca-file", cert, "--cert-file", cert,
 		"--key-file", key, "--key", filepath.Join(dir, "fleet.key"), "barn", savePack(t, dir)), "(target)   online")
+}
+
+func TestBrokerRollsOutAfterAClockThatWasAhead(t *testing.T) {
+	const topic = "seelatch/_rollout/barn"
+	m, dir := newMosquitto(t, "allow_anonymous true"), t.TempDir()
+	m.start()
+	l, keyFile := m.listen(), filepath.Join(dir, "fleet.key")
+	config := writeFile(t, filepath.Join(dir, "c.toml"),
+		fmt.Sprintf("[mqtt]\nbroker = %q\nname = 'porch'\ngroup = 'barn'\n%s", m.address, desktop(t, exitDone, "keygen", keyFile)))
+	c := newChild(t, "--config", config)
+	startPiped(t, c)
+	text, err := os.ReadFile(keyFile)
+	must(t, err)
+	key, err := rollout.ParseKey(text)
+	must(t, err)
+	packs := []string{variant(t, "target", 1), variant(t, "target", 2), variant(t, "target", 3)}
+	ahead := string(rollout.Rollout{Group: "barn", Sequence: time.Now().AddDate(1, 0, 0).UnixMilli(), Pack: []byte(packs[0])}.Sign(key))
+	l.publish(topic, ahead, true)
+	l.await(1, "/pack", idOf(packs[0]))
+	push := func(pack int) {
+		has(t, desktop(t, exitDone, "push", "--mqtt", m.address, "--key", keyFile, "barn", writeFile(t, filepath.Join(dir, "sent.pack"), packs[pack])),
+			idOf(packs[pack])[:12]+" (target)   online")
+	}
+	push(1)
+	earlier := l.snapshot()[topic]
+
+	// Another desktop, and a broker and a device that have both started again, know nothing of the numbers in use.
+	c.stop()
+	m.kill()
+	m.start()
+	l = m.listen()
+	must(t, os.Remove(keyFile+".sequence"))
+	startPiped(t, newChild(t, "--config", config))
+	l.await(1, "/pack", idOf(packs[1]))
+	push(2)
+
+	for _, replayed := range []string{ahead, earlier} {
+		l.publish(topic, replayed, true)
+		l.await(1, "/pack", wire.Digest([]byte(replayed))+`","error":"it is older than the last rollout`)
+		l.await(1, "/pack", idOf(packs[2]))
+	}
 }

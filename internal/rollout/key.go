@@ -23,7 +23,8 @@ func NewKey() ([]byte, error) {
 
 // ParseKey reads what NewKey returned.
 func ParseKey(text []byte) (ed25519.PrivateKey, error) {
-	if block, _ := pem.Decode(text); block != nil {
+	block, _ := pem.Decode(text)
+	if block != nil {
 		parsed, _ := x509.ParsePKCS8PrivateKey(block.Bytes) // nil on an error
 		if key, ok := parsed.(ed25519.PrivateKey); ok {
 			return key, nil

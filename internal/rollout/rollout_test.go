@@ -3,10 +3,12 @@ package rollout
 import (
 	"bytes"
 	"crypto/ed25519"
+	"math"
 	"reflect"
 	"slices"
 	"strings"
 	"testing"
+	"time"
 )
 
 var (
@@ -52,4 +54,21 @@ func FuzzRollout(f *testing.F) {
 			t.Errorf("opened %+v, which nobody signed", got)
 		}
 	})
+}
+
+func TestTheNextSequenceIsAboveAllInUse(t *testing.T) {
+	const now, year = 1_800_000_000_000, 31_536_000_000
+	for want, used := range map[int64][]int64{
+		now:            {0, now - 1, math.MinInt64},
+		now + 1:        {now},
+		now + year + 1: {now + 5, now + year, math.MaxInt64, math.MaxInt64 - 1},
+	} {
+		if got := NextSequence(time.UnixMilli(now), used); got != want {
+			t.Errorf("after %v comes %d, want %d", used, got, want)
+		}
+	}
+	highest := NextSequence(time.UnixMilli(now), []int64{now + maxLead - 1})
+	if later := NextSequence(time.UnixMilli(now+1000), []int64{highest}); later <= highest {
+		t.Errorf("the highest report that is believed leaves no way on: %d, then %d", highest, later)
+	}
 }

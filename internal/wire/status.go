@@ -79,4 +79,6 @@ type Report struct {
 	// Rollout is the SHA-256 of the last rollout message that it got, and Error says why it refused that.
 	Rollout string `json:"rollout,omitempty"`
 	Error   string `json:"error,omitempty"`
+	// Sequence is that of the last rollout that it took. It is left out if that message was refused for another cause.
+	Sequence int64 `json:"sequence,omitempty"`
 }

@@ -2,6 +2,7 @@ package mqtt
 
 import (
 	"context"
+	"errors"
 
 	"seelatch/internal/rollout"
 	"seelatch/internal/wire"
@@ -33,8 +34,13 @@ func (l *Link) FollowRollouts(ctx context.Context) {
 			if err == nil {
 				err = l.device.TakeRollout(ctx, signed)
 			}
-			if err != nil {
+			if err == nil {
+				verdict.Sequence = signed.Sequence
+			} else {
 				verdict.Error = err.Error()
+			}
+			if stale, ok := errors.AsType[rollout.StaleError](err); ok {
+				verdict.Sequence = stale.Last
 			}
 			before := l.verdict.Swap(&verdict)
 			if err != nil && *before != verdict {

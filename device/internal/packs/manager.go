@@ -97,7 +97,7 @@ func (m *Manager) TakeRollout(_ context.Context, signed rollout.Rollout) error {
 		case signed.Sequence == state.Sequence:
 			return errUnchanged
 		case signed.Sequence < state.Sequence:
-			return errors.New("it is older than the last rollout that was taken: check the desktop's clock, and push again")
+			return rollout.StaleError{Last: state.Sequence}
 		}
 		state.Sequence = signed.Sequence
 		return m.add(state, signed.Pack)

@@ -5,8 +5,12 @@ import (
 	"crypto/ed25519"
 	"fmt"
 	"os"
+	"slices"
+	"strconv"
+	"strings"
 	"time"
 
+	"seelatch/internal/atomicfile"
 	"seelatch/internal/broker"
 	"seelatch/internal/rollout"
 	"seelatch/internal/wire"
@@ -28,13 +32,9 @@ type fleetFlags struct {
 
 // rollOut sends a pack to a group, unless that is nil, and lists what each member runs.
 func (f fleetFlags) rollOut(ctx context.Context, out console, group string, pack []byte) error {
-	var message []byte
-	if pack != nil {
-		key, err := readKey(f.Key)
-		if err != nil {
-			return err
-		}
-		message = rollout.Rollout{Group: group, Sequence: time.Now().UnixMilli(), Pack: pack}.Sign(key)
+	key, err := readKey(f.Key)
+	if err != nil && pack != nil {
+		return err
 	}
 	address, err := broker.ParseURL(f.MQTT)
 	if err != nil {
@@ -47,19 +47,54 @@ func (f fleetFlags) rollOut(ctx context.Context, out console, group string, pack
 		return err
 	}
 	defer fleet.Close()
-	sent := ""
-	if message != nil {
+	members, err := fleet.Await(ctx, group, f.Wait, func(remote.Member) bool { return false })
+	if err != nil {
+		return err
+	}
+	if pack == nil {
+		return printMembers(out, group, members, "")
+	}
+
+	// A device may tell of a higher number only as it refuses the first message, so there is a second try.
+	var sent string
+	for range 2 {
+		signed := rollout.Rollout{Group: group, Sequence: f.nextSequence(out, members), Pack: pack}
+		message := signed.Sign(key)
 		if err := fleet.Send(ctx, group, message); err != nil {
 			return err
 		}
 		sent = wire.Digest(message)
 		fmt.Fprintf(out.stdout, "Sent %s to the group %s.\n\n", wire.Short(wire.Digest(pack)), group)
-	}
-	members, err := fleet.Await(ctx, group, f.Wait, func(m remote.Member) bool { return sent != "" && m.Online && m.Rollout != sent })
-	if err != nil {
-		return err
+		members, err = fleet.Await(ctx, group, f.Wait, func(m remote.Member) bool { return m.Online && m.Rollout != sent })
+		if err != nil {
+			return err
+		}
+		if !slices.ContainsFunc(members, func(m remote.Member) bool { return m.Rollout == sent && m.Sequence > signed.Sequence }) {
+			break
+		}
 	}
 	return printMembers(out, group, members, sent)
+}
+
+// nextSequence numbers a rollout above all that the group has taken. A number ahead of the clock is also noted beside
+// the key: if the broker hid it from a later push, that one would be lower, and this one could be played over it.
+func (f fleetFlags) nextSequence(out console, members []remote.Member) int64 {
+	path, now := f.Key+".sequence", time.Now()
+	text, _ := os.ReadFile(path) // it is seldom there
+	noted, _ := strconv.ParseInt(strings.TrimSpace(string(text)), 10, 64)
+	used := []int64{noted}
+	for _, m := range members {
+		used = append(used, m.Sequence)
+	}
+	sequence := rollout.NextSequence(now, used)
+	if sequence > now.UnixMilli() {
+		fmt.Fprintf(out.stderr, "An earlier rollout is dated %s, which is ahead of this clock, so this one is numbered after it.\n",
+			time.UnixMilli(sequence).Format(time.DateTime))
+		if err := atomicfile.Write(path, fmt.Appendln(nil, sequence)); err != nil {
+			fmt.Fprintln(out.stderr, "That number is not stored:", err)
+		}
+	}
+	return sequence
 }
 
 func printMembers(out console, group string, members []remote.Member, sent string) error {
