@@ -9,7 +9,7 @@ var (
 	WriteFile            = writeFile
 	OpenStream           = openStream
 	OpenRpicam           = openRpicam
-	RpicamRowAlignment   = rpicamRowAlignment
+	BoardISP             = boardISP
 
 	Red, Green, Blue, Black = red, green, blue, black
 )

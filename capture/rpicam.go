@@ -7,33 +7,49 @@ import (
 	"fmt"
 	"io"
 	"maps"
+	"math"
 	"os"
 	"os/exec"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
 )
 
-const (
-	boardFile = "/proc/device-tree/compatible"
-	// rpicamStartFactor stretches the timeout for the first frame, as libcamera is slow to start on a small Pi.
-	rpicamStartFactor = 5
-)
+const boardFile = "/proc/device-tree/compatible"
 
-// rpicamControls are the options of rpicam-vid that change the picture and leave its byte layout alone.
+// rpicamControls are the options of rpicam-vid that change the picture and leave its format alone.
 var rpicamControls = []string{
 	"autofocus-mode", "autofocus-range", "awb", "awbgains", "brightness", "contrast", "denoise", "ev", "exposure",
 	"flicker-period", "gain", "lens-position", "metering", "mode", "roi", "saturation", "sharpness", "shutter", "tuning-file",
 }
 
-// rpicamRowAlignment is the multiple that this board's image processor pads rows to.
-func rpicamRowAlignment(boardFile string) int {
-	if board, _ := os.ReadFile(boardFile); bytes.Contains(board, []byte("bcm2712")) { // a Pi 5
-		return 128
+// isp is a board's image signal processor, which scales the frames and pads their rows.
+type isp struct {
+	alignment int
+	// maxDownscale is the most that the hardware divides the width by, or 0 if that sets no limit on rows.
+	maxDownscale int
+}
+
+func boardISP(boardFile string) isp {
+	board, _ := os.ReadFile(boardFile)
+	if bytes.Contains(board, []byte("bcm2712")) { // a Pi 5
+		return isp{alignment: 128, maxDownscale: 12}
 	}
-	return 64
+	return isp{alignment: 64}
+}
+
+// hardwareWidth is the width that rows have room for. Past the hardware's limit, libcamera takes a frame that is
+// two or four times as wide, and halves each row in place.
+func (i isp) hardwareWidth(width, modeWidth int) int {
+	for i.maxDownscale > 0 && width < modeWidth/i.maxDownscale {
+		width *= 2
+	}
+	return width
+}
+
+func (i isp) stride(width, modeWidth int) int {
+	return (i.hardwareWidth(width, modeWidth) + i.alignment - 1) / i.alignment * i.alignment
 }
 
 func rpicamProgram() (string, error) {
@@ -45,45 +61,96 @@ func rpicamProgram() (string, error) {
 	return "", errors.New("rpicam-vid is not installed: run `sudo apt install rpicam-apps-lite`")
 }
 
-func rpicamArguments(name string, opt Options) ([]string, error) {
-	if err := opt.frameLimits().checkSize(opt.Width, opt.Height); err != nil {
+// rpicamRequest is what rpicam-vid is asked for.
+type rpicamRequest struct {
+	Options
+	number   int
+	numbered bool
+	sized    bool // the size was given, and is not the default
+	mode     sensorMode
+}
+
+func newRpicamRequest(name string, opt Options) (*rpicamRequest, error) {
+	r := &rpicamRequest{Options: opt.withCameraDefaults(), sized: opt.Width != 0}
+	if err := r.frameLimits().checkSize(r.Width, r.Height); err != nil {
 		return nil, err
 	}
-	if opt.Width%2 != 0 || opt.Height%2 != 0 {
-		return nil, fmt.Errorf("a camera module cannot give %dx%d: make both sides even", opt.Width, opt.Height)
+	if r.Width%2 != 0 || r.Height%2 != 0 {
+		return nil, fmt.Errorf("a camera module cannot give %dx%d: make both sides even", r.Width, r.Height)
 	}
-	args := []string{
-		"-t", "0", "-n", "--codec", "yuv420", "--width", strconv.Itoa(opt.Width), "--height", strconv.Itoa(opt.Height),
-		"--framerate", strconv.FormatFloat(opt.FPS, 'f', -1, 64), "--flush", "-o", "-",
-	}
-	if number, numbered := strings.CutPrefix(name, "rpicam:"); numbered {
-		if _, err := strconv.ParseUint(number, 10, 8); err != nil {
+	if text, numbered := strings.CutPrefix(name, "rpicam:"); numbered {
+		number, err := strconv.ParseUint(text, 10, 8)
+		if err != nil {
 			return nil, errors.New("camera modules go by number: use rpicam:0 or rpicam:1")
 		}
-		args = append(args, "--camera", number)
+		r.number, r.numbered = int(number), true
 	}
-	for _, control := range slices.Sorted(maps.Keys(opt.Controls)) {
+	r.Controls = map[string]string{}
+	for control, value := range opt.Controls {
 		option := strings.ReplaceAll(control, "_", "-")
 		if !slices.Contains(rpicamControls, option) {
 			return nil, fmt.Errorf("a camera module has no control %q: it has %s", control, strings.Join(rpicamControls, ", "))
 		}
-		args = append(args, "--"+option+"="+opt.Controls[control])
+		r.Controls[option] = value
 	}
-	return args, nil
+	r.FullView = r.FullView && r.Controls["mode"] == ""
+	r.mode = wishedMode(r.Options)
+	return r, nil
+}
+
+// chooseMode names a sensor mode where the view or the stride depends on it, and else leaves the choice to rpicam-vid.
+func (r *rpicamRequest) chooseMode(sensors []sensor, board isp) error {
+	found := slices.IndexFunc(sensors, func(s sensor) bool { return s.number == r.number && len(s.modes) > 0 })
+	if found < 0 && r.FullView {
+		return errors.New("rpicam-vid does not list this camera and its modes: try `rpicam-hello --list-cameras` to see why")
+	} else if found < 0 {
+		return nil
+	}
+	s := sensors[found]
+	switch {
+	case r.FullView:
+		if !r.sized { // another shape would be cut out of the middle
+			r.Height = 8 * int(math.Round(float64(r.Width*s.height)/float64(s.width)/8))
+		}
+		r.mode = s.fullViewMode(r.Width, r.Height)
+	case board.hardwareWidth(r.Width, s.width) > r.Width:
+		r.mode = s.nearestMode(r.mode)
+	default:
+		return nil
+	}
+	unpacked := strings.HasSuffix(strings.ToUpper(r.Controls["mode"]), ":U")
+	r.Controls["mode"] = r.mode.String()
+	if unpacked {
+		r.Controls["mode"] += ":U"
+	}
+	r.FPS = min(r.FPS, r.mode.fps) // for a higher rate, rpicam-vid would take another mode
+	return nil
+}
+
+func (r *rpicamRequest) arguments() []string {
+	args := []string{
+		"-t", "0", "-n", "--codec", "yuv420", "--width", strconv.Itoa(r.Width), "--height", strconv.Itoa(r.Height),
+		"--framerate", strconv.FormatFloat(r.FPS, 'f', -1, 64), "--flush", "-o", "-",
+	}
+	if r.numbered {
+		args = append(args, "--camera", strconv.Itoa(r.number))
+	}
+	for _, option := range slices.Sorted(maps.Keys(r.Controls)) {
+		args = append(args, "--"+option+"="+r.Controls[option])
+	}
+	return args
 }
 
 // rpicam reads the frames that rpicam-vid writes to a pipe.
 type rpicam struct {
-	cmd     *exec.Cmd
-	pipe    *os.File
+	*producer
 	frames  rawStream
-	log     lastError
 	timeout time.Duration
 	started bool
 }
 
-func openRpicam(ctx context.Context, name string, opt Options, alignment int) (Source, error) {
-	args, err := rpicamArguments(name, opt)
+func openRpicam(ctx context.Context, name string, opt Options, board isp) (Source, error) {
+	request, err := newRpicamRequest(name, opt)
 	if err != nil {
 		return nil, err
 	}
@@ -91,85 +158,51 @@ func openRpicam(ctx context.Context, name string, opt Options, alignment int) (S
 	if err != nil {
 		return nil, err
 	}
-	pipe, childEnd, err := os.Pipe()
+	if request.FullView || board.maxDownscale > 0 {
+		if err := request.chooseMode(listSensors(ctx, program), board); err != nil {
+			return nil, err
+		}
+	}
+	running, err := startProducer(ctx, program, request.arguments(), nil)
 	if err != nil {
 		return nil, err
 	}
-	defer childEnd.Close()
-	c := &rpicam{cmd: exec.CommandContext(ctx, program, args...), pipe: pipe, timeout: opt.Timeout}
-	c.frames = rawStream{
-		r: pipe, format: YUV420, width: opt.Width, height: opt.Height,
-		stride: (opt.Width + alignment - 1) / alignment * alignment, levels: Full,
-	}
-	c.cmd.Stdout, c.cmd.Stderr, c.cmd.WaitDelay = childEnd, &c.log, 200*time.Millisecond
-	if err := c.cmd.Start(); err != nil {
-		pipe.Close()
-		return nil, err
-	}
-	return c, nil
+	return &rpicam{producer: running, timeout: request.Timeout, frames: rawStream{
+		r: running.output, format: YUV420, width: request.Width, height: request.Height,
+		stride: board.stride(request.Width, request.mode.width), levels: Full,
+	}}, nil
 }
 
 func (c *rpicam) Read(p *Packet) error {
 	timeout := c.timeout
 	if !c.started {
-		timeout *= rpicamStartFactor
+		timeout *= startFactor
 	}
 	c.started = true
-	if err := c.pipe.SetReadDeadline(time.Now().Add(timeout)); err != nil {
+	err := c.within(timeout, func() error { return c.frames.Read(p) })
+	if !errors.Is(err, io.EOF) {
 		return err
 	}
-	switch err := c.frames.Read(p); {
-	case errors.Is(err, os.ErrDeadlineExceeded):
-		return silentFor(timeout)
-	case errors.Is(err, io.EOF):
-		c.Close()
-		return fmt.Errorf("rpicam-vid ended (%v): %s", c.cmd.ProcessState, c.log.line())
-	default:
-		return err
+	cause := "try `rpicam-hello` to see why"
+	if lines := c.log.lines(); len(lines) > 0 {
+		cause = lines[len(lines)-1]
 	}
+	return fmt.Errorf("rpicam-vid ended (%v): %s", c.cmd.ProcessState, cause)
 }
 
-func (c *rpicam) Close() error {
-	if c.cmd.ProcessState != nil {
-		return nil
-	}
-	_ = c.cmd.Process.Kill() // it may have ended already
-	_ = c.cmd.Wait()
-	return c.pipe.Close()
+func listSensors(ctx context.Context, program string) []sensor {
+	return parseSensors(listing(ctx, program, "--list-cameras"))
 }
 
-// lastError keeps the end of a program's log, which says why it stopped.
-type lastError struct{ tail []byte }
-
-func (l *lastError) Write(text []byte) (int, error) {
-	const keep = 1024
-	l.tail = append(l.tail, text...)
-	l.tail = slices.Delete(l.tail, 0, max(0, len(l.tail)-keep))
-	return len(text), nil
-}
-
-func (l *lastError) line() string {
-	text := strings.TrimSpace(string(l.tail))
-	if text == "" {
-		return "try `rpicam-hello` to see why"
-	}
-	return text[strings.LastIndexByte(text, '\n')+1:]
-}
-
-// cameraModules asks rpicam-vid, which prints a line such as "0 : imx708 [4608x2592 10-bit RGGB] (/base/…)" for each.
-func cameraModules(ctx context.Context) []Camera {
+func cameraModules(ctx context.Context) (cameras []Camera) {
 	program, err := rpicamProgram()
 	if err != nil {
 		return nil
 	}
-	ctx, cancel := context.WithTimeout(ctx, rpicamStartFactor*defaultTimeout)
-	defer cancel()
-	cmd := exec.CommandContext(ctx, program, "--list-cameras")
-	cmd.WaitDelay = time.Second
-	listing, _ := cmd.CombinedOutput() // it fails when there are none
-	var cameras []Camera
-	for _, match := range regexp.MustCompile(`(?m)^(\d+) : (\S+) \[(\d+x\d+)`).FindAllStringSubmatch(string(listing), -1) {
-		cameras = append(cameras, Camera{Source: "rpicam:" + match[1], Name: match[2], Modes: []string{"yuv420 up to " + match[3]}})
+	for _, s := range listSensors(ctx, program) {
+		cameras = append(cameras, Camera{
+			Source: "rpicam:" + strconv.Itoa(s.number), Name: s.name, Modes: []string{fmt.Sprintf("yuv420 up to %dx%d", s.width, s.height)},
+		})
 	}
 	return cameras
 }

@@ -41,6 +41,9 @@ type Options struct {
 	// of more than three bytes for each of these pixels. Kinds of file that are costly to decode count two or three
 	// times their pixels. With 0, a frame may have 8192 pixels a side, and a photo 128 megapixels.
 	MaxPixels int
+	// FullView has a Raspberry Pi camera module see with its whole sensor, unless the control "mode" is set. The
+	// default height then follows the sensor's shape. Without it, small sizes show only the middle of most sensors.
+	FullView bool
 }
 
 func (o Options) frameLimits() limits { return limits{maxPixels: o.MaxPixels} }
@@ -84,7 +87,7 @@ func open(ctx context.Context, name string, opt Options) (Source, error) {
 	case name == "-":
 		return openStream(os.Stdin, opt)
 	case name == "rpicam" || strings.HasPrefix(name, "rpicam:"):
-		return openRpicam(ctx, name, opt.withCameraDefaults(), rpicamRowAlignment(boardFile))
+		return openRpicam(ctx, name, opt, boardISP(boardFile))
 	case isURL && (scheme == "http" || scheme == "https"):
 		return openHTTP(ctx, name, opt.withCameraDefaults())
 	case isURL:

@@ -70,6 +70,7 @@ func (c *checkCommand) Run(p *process) error {
 			list.verdict("config", err, "")
 		} else {
 			list.say("ok", "config", fmt.Sprintf("rules: %d, zones: %d, lines: %d", len(cfg.Rules), len(cfg.Tracking.Zones), len(cfg.Tracking.Lines)))
+			list.cameras = p.camerasFor(cfg, false)
 			list.pack(cfg)
 			list.camera(p.ctx, cfg, c.Picture)
 			list.pins(cfg, c.DryRun)

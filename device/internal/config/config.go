@@ -77,6 +77,8 @@ type Camera struct {
 	IdleFPS float64
 	Rotate  int
 	Crop    [4]float64
+	// View is "full" or "narrow" for a camera module, or "" to go by the state of the set-up.
+	View string
 }
 
 // Decoder returns one for this camera's pictures.
@@ -171,7 +173,13 @@ func (r *reader) camera(t cameraTable) Camera {
 	c.Crop = r.crop(t.Crop)
 	c.IdleFPS = r.at("camera.idle_fps", t.IdleFPS).number(5, 0.1, 1000)
 
+	if t.View.set {
+		c.View = r.at("camera.view", t.View).choice("full", "narrow")
+	}
+
 	opt := &c.Options
+	// The default takes a 12-megapixel camera, and leaves room on a board with 512 MB.
+	opt.MaxPixels = int(1e6 * r.at("camera.max_megapixels", t.MaxMegapixels).number(13, 0.1, 128))
 	opt.FPS = r.at("camera.fps", t.FPS).number(0, 0.01, 1000)
 	timeout := 3 * time.Second
 	if opt.FPS > 0 {

@@ -144,6 +144,14 @@ func TestNamesAreTidied(t *testing.T) {
 	}
 }
 
+func TestEachInstanceHasItsOwnMQTTName(t *testing.T) {
+	t.Setenv("SEELATCH_INSTANCE", "porch")
+	c, err := load(t, "[mqtt]\nbroker = 'b'", Flags{})
+	if err != nil || !strings.HasSuffix(c.MQTT.Name, "-porch") {
+		t.Errorf("got %+v, %v", c, err)
+	}
+}
+
 func TestFlagsOverrideTheFile(t *testing.T) {
 	const text = "pack = 'garden.pack'\n[camera]\nfps = 5\nrotate = 180\n[tracking.thresholds]\ncat = 0.9\n" + clean
 	c, err := load(t, text, Flags{FPS: "0.5", Pin: []string{"cat=17", "cat=5"}})

@@ -21,16 +21,18 @@ type file struct {
 }
 
 type cameraTable struct {
-	Source     value            `toml:"source"`
-	Resolution value            `toml:"resolution"`
-	FPS        value            `toml:"fps"`
-	IdleFPS    value            `toml:"idle_fps"`
-	Format     value            `toml:"format"`
-	Range      value            `toml:"range"`
-	Rotate     value            `toml:"rotate"`
-	Crop       []float64        `toml:"crop"`
-	Timeout    value            `toml:"timeout"`
-	Controls   map[string]value `toml:"controls"`
+	Source        value            `toml:"source"`
+	Resolution    value            `toml:"resolution"`
+	FPS           value            `toml:"fps"`
+	IdleFPS       value            `toml:"idle_fps"`
+	Format        value            `toml:"format"`
+	Range         value            `toml:"range"`
+	Rotate        value            `toml:"rotate"`
+	Crop          []float64        `toml:"crop"`
+	View          value            `toml:"view"`
+	MaxMegapixels value            `toml:"max_megapixels"`
+	Timeout       value            `toml:"timeout"`
+	Controls      map[string]value `toml:"controls"`
 }
 
 type trackingTable struct {

@@ -25,6 +25,9 @@ func (r *reader) mqtt(t mqttTable) MQTT {
 	}
 	host, _ := os.Hostname() // without one, the name is refused below
 	host, _, _ = strings.Cut(host, ".")
+	if instance := os.Getenv("SEELATCH_INSTANCE"); instance != "" { // set by the unit seelatchd@NAME
+		host += "-" + instance
+	}
 	m := MQTT{place: r.at("mqtt", value{}).place(), Settings: mqtt.Settings{
 		Settings: broker.Settings{
 			Username: t.Username.text, Password: t.Password.text, PasswordFile: at("password_file", t.PasswordFile).path(),

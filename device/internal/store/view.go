@@ -1,0 +1,34 @@
+package store
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+)
+
+const viewFile = "view.json"
+
+type storedView struct {
+	versioned
+	Full bool `json:"full"`
+}
+
+// LoadFullView reports whether this set-up began with a camera module's full view.
+func LoadFullView(dir string) (bool, error) {
+	var stored storedView
+	err := load(filepath.Join(dir, viewFile), &stored)
+	return err == nil && stored.Full, err
+}
+
+// SaveFullView notes that it did.
+func SaveFullView(disk Disk, dir string) error {
+	return save(disk, filepath.Join(dir, viewFile), storedView{versioned{format}, true})
+}
+
+// Untaught reports whether a state folder has never held a photo or a pushed pack.
+func Untaught(dir string) bool {
+	return !slices.ContainsFunc([]string{photosDir, packsFile}, func(name string) bool {
+		_, err := os.Stat(filepath.Join(dir, name))
+		return !os.IsNotExist(err)
+	})
+}
