@@ -87,7 +87,7 @@ func scale(picture image.Rectangle) int { return 1 + max(picture.Dx(), picture.D
 func outline(picture *image.RGBA, box image.Rectangle, colour color.RGBA) {
 	box = box.Intersect(picture.Rect)
 	// A thick line would fill a small box.
-	line := min(2*scale(picture.Rect), max(min(box.Dx(), box.Dy())/12, 1))
+	line := min(2*scale(picture.Rect), max(min(box.Dx(), box.Dy())/8, 1))
 	for _, side := range [...]image.Rectangle{
 		image.Rect(box.Min.X, box.Min.Y, box.Max.X, box.Min.Y+line),
 		image.Rect(box.Min.X, box.Max.Y-line, box.Max.X, box.Max.Y),

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"seelatch/engine"
@@ -50,8 +51,11 @@ func (c evalCommand) Run(ctx context.Context, out console) error {
 	unknown := slices.DeleteFunc(slices.Clone(set.Categories), func(name string) bool { return slices.Contains(known, name) })
 	if len(unknown) > 0 && len(unknown) == len(set.Categories) {
 		return fmt.Errorf("%s shows %s, but %s knows %s: name the folders as they were named for training", c.Dir, abridged(unknown), c.Pack, abridged(known))
-	} else if len(unknown) > 0 {
-		out.warn(fmt.Sprintf("The pack does not know %s. Those photos count as showing something else.", abridged(unknown)))
+	}
+	if len(unknown) > 0 {
+		warning := fmt.Sprintf("The pack does not know %s. Those photos count as showing something else.", abridged(unknown))
+		out.warn(warning)
+		set.Warnings = append(set.Warnings, warning) // for the report
 	}
 	results, err := detectAll(ctx, out, pack, set.Photos)
 	if err != nil {
@@ -106,7 +110,25 @@ Top-1: how often the right category scores highest, in percent.
 AUC: how often a photo with it outscores one without. 50 is chance.
 AP: how well boxes are ranked and placed. It needs labelled boxes.
 `)
-	return err
+	if err != nil {
+		return err
+	}
+	return printObjects(out, figures.Categories)
+}
+
+// printObjects counts objects, not photos, for the categories that have labelled boxes.
+func printObjects(out console, categories []eval.Category) error {
+	rows := [][]string{{"Category", "Boxed in", "Objects found", "False boxes"}}
+	for _, c := range categories {
+		if c.Boxed > 0 {
+			rows = append(rows, []string{c.Name, outOf(c.Boxed, c.Photos), outOf(c.ObjectsFound, c.Objects), strconv.Itoa(c.FalseBoxes)})
+		}
+	}
+	if len(rows) == 1 {
+		return nil
+	}
+	fmt.Fprint(out.stdout, "\nIn the photos with boxes, whose objects are all that AP counts:\n\n")
+	return printTable(out.stdout, rows)
 }
 
 func figure(percent *float64) string {

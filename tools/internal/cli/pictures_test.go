@@ -9,7 +9,9 @@ import (
 	"strings"
 	"testing"
 
+	"seelatch/internal/scene"
 	"seelatch/tools/internal/eval"
+	"seelatch/tools/internal/photo"
 )
 
 // These run in the folder of TestFromFoldersToDetections.
@@ -69,7 +71,18 @@ func testReport(t *testing.T) {
 	tested, err := os.ReadFile("tested.html")
 	must(t, err)
 	gear := figures.Categories[1]
-	wantText(t, string(tested), "Tested on 36 photos", fmt.Sprintf("<td>%d of 12</td><td>%d of 24</td><td>%.1f</td>", gear.Found, gear.FalseAlarms, *gear.AUC))
+	wantText(t, string(tested), "Tested on 36 photos", fmt.Sprintf(">%d of 12<", gear.Found), fmt.Sprintf(">%d of 24<", gear.FalseAlarms),
+		fmt.Sprintf(`"Top-1">%.1f<`, *gear.Top1), "<th>Mean</th>", fmt.Sprintf(`"AUC">%.1f<`, *figures.AUC))
+
+	for _, name := range []string{"gear/1.jpg", "cog/2.jpg"} {
+		frame, _ := scene.New(width, height, uint64(len(name))).Photo(scene.Gear)
+		must(t, photo.WriteJPEG("mixed/"+name, frame))
+	}
+	const warning = "The pack does not know cog."
+	wantText(t, seelatch(t.Context(), "eval", "parts.pack", "mixed", "--report", "mixed.html").stderr, warning)
+	mixed, err := os.ReadFile("mixed.html")
+	must(t, err)
+	wantText(t, string(mixed), warning)
 
 	refuse(t, statusUsage, "must end in .html", "eval", "parts.pack", "new", "--report", "parts.pack")
 	refuse(t, statusUsage, "a file of its own", "train", "photos", "-o", "a.html", "--report", "./a.html")

@@ -203,7 +203,7 @@ func testEval(t *testing.T, truth map[string]scene.Box) {
 	if report.Photos != 36 || *report.Top1 < 90 || *report.AUC < 95 || *report.AP < 70 {
 		t.Error(table)
 	}
-	wantText(t, table, "On 36 photos", outOf(report.Categories[0].Found, 12), figure(report.AP))
+	wantText(t, table, "On 36 photos", outOf(report.Categories[0].Found, 12), figure(report.AP), "Objects found")
 
 	must(t, photo.WriteJPEG("pets/cat/1.jpg", image.NewGray(image.Rect(0, 0, 9, 9))))
 	wantText(t, seelatch(t.Context(), "eval", "parts.pack", "pets").stderr, "pets shows cat, but parts.pack knows bracket, gear")

@@ -30,6 +30,7 @@ type Category struct {
 	Found       int `json:"found"`
 	Others      int `json:"others"`
 	FalseAlarms int `json:"false_alarms"`
+	ObjectCounts
 }
 
 // Missed reports whether more than one photo in 10 was missed.
@@ -61,6 +62,7 @@ func Score(categories []string, photos []learn.Photo, results []engine.Result) R
 				without, c.FalseAlarms = append(without, scores[index]), c.FalseAlarms+found
 				continue
 			}
+			c.add(CountObjects(name, p, results[i]))
 			with, c.Found = append(with, scores[index]), c.Found+found
 			if len(p.Labels) == 1 && len(categories) > 1 {
 				alone, first = alone+1, first+count(highest(categories, scores) == index)

@@ -80,3 +80,18 @@ func TestOthersInAnIncompletePhotoAreNotFalse(t *testing.T) {
 	photos[0].Incomplete = false
 	want(t, "AP when all are boxed", Score([]string{"a"}, photos, results).AP, 100*(1.0/2+2.0/5)/2)
 }
+
+func TestObjectsAreCountedOnlyWhereSomeAreBoxed(t *testing.T) {
+	at := func(x int) image.Rectangle { return image.Rect(x, 0, x+30, 10) }
+	labels := []string{"a"}
+	boxes := []learn.Box{{Category: "a", Rect: at(0)}, {Category: "a", Rect: at(50)}, {Category: "a", Rect: at(100), Difficult: true}}
+	result := engine.Result{Scores: []float64{1}, Candidates: []engine.Detection{{Category: "a", Box: at(50)}}}
+	for _, x := range []int{0, 1, 100, 200} { // right, a repeat, ignored, on no box
+		result.Detections = append(result.Detections, engine.Detection{Category: "a", Box: at(x)})
+	}
+	photos := []learn.Photo{{Labels: labels, Boxes: boxes}, {Labels: labels, Boxes: boxes, Incomplete: true}, {Labels: labels}, {}}
+	got := Score(labels, photos, []engine.Result{result, result, result, result}).Categories[0].ObjectCounts
+	if got != (ObjectCounts{Boxed: 2, Objects: 4, ObjectsFound: 2, FalseBoxes: 3}) {
+		t.Errorf("got %+v", got)
+	}
+}

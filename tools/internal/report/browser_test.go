@@ -3,21 +3,27 @@
 package report
 
 import (
-	"context"
+	"fmt"
+	"image"
 	"os"
 	"path/filepath"
 	"slices"
 	"testing"
-	"time"
 
 	"github.com/chromedp/chromedp"
+
+	"seelatch/engine"
+	"seelatch/engine/learn"
+	"seelatch/tools/internal/browsertest"
+	"seelatch/tools/internal/dataset"
 )
 
 // seen is what a browser makes of the page.
 type seen struct {
-	Categories                  []string
+	Categories, Colours         []string
 	Pictures, Broken, Fetched   int
 	StrayBoxes, DeadLinks, Bold int
+	CutOff                      int // cells of the table
 	Overflows                   bool
 }
 
@@ -27,6 +33,7 @@ const look = `(async () => {
 	const loads = await Promise.allSettled(sources.map(src => Object.assign(new Image, {src}).decode()));
 	return {
 		Categories: all("#verdicts tbody th").map(e => e.textContent),
+		Colours: all(".grade").map(e => getComputedStyle(e).backgroundColor),
 		Pictures: loads.length,
 		Broken: loads.filter(l => l.status != "fulfilled").length,
 		Fetched: performance.getEntriesByType("resource").length,
@@ -36,33 +43,85 @@ const look = `(async () => {
 		}).length,
 		DeadLinks: all("nav a").filter(a => !document.querySelector(a.hash)).length,
 		Bold: all("b").length - all("figcaption > b:first-child").length,
+		CutOff: all("#verdicts td").filter(e => e.getBoundingClientRect().right > innerWidth || e.scrollWidth > e.clientWidth).length,
 		Overflows: document.documentElement.scrollWidth > innerWidth,
 	};
 })()`
 
-func TestBrowserShowsThePage(t *testing.T) {
-	run, err := beltRun()
+// open shows a run's page from a file, checks it on screens of each kind, and leaves it on the widest.
+func open(t *testing.T, browser browsertest.Browser, name string, run Run) (tab browsertest.Tab, got seen) {
+	t.Helper()
 	path := filepath.Join(t.TempDir(), "report.html")
-	if err := os.WriteFile(path, []byte(wholePage(t, run, err)), 0o600); err != nil {
+	if err := os.WriteFile(path, []byte(wholePage(t, run, nil)), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	ctx, cancel := context.WithTimeout(t.Context(), 3*time.Minute)
-	defer cancel()
-	ctx, cancel = chromedp.NewExecAllocator(ctx, append(chromedp.DefaultExecAllocatorOptions[:], chromedp.NoSandbox, chromedp.WSURLReadTimeout(2*time.Minute))...)
-	defer cancel()
-	ctx, cancel = chromedp.NewContext(ctx)
-	defer cancel()
-	for _, screen := range []int64{1280, 380} {
-		if err := chromedp.Do(ctx, chromedp.EmulateViewport(screen, 800), chromedp.Navigate("file://"+path)); err != nil {
-			t.Fatal(err)
+	tab = browser.Open(t, "file://"+path)
+	for _, screen := range []int64{380, 800, 1280} {
+		tab.Do(chromedp.EmulateViewport(screen, 1000))
+		got = browsertest.Eval[seen](tab, look)
+		if got.Pictures < len(run.photos)/2 || got.Broken+got.Fetched+got.StrayBoxes+got.DeadLinks+got.Bold+got.CutOff > 0 || got.Overflows {
+			t.Errorf("%s, on a screen %d wide: the browser sees %+v", name, screen, got)
 		}
-		got, err := chromedp.Run(ctx, chromedp.Evaluate[seen](look, chromedp.EvalAwaitPromise))
-		if err != nil {
-			t.Fatal(err)
-		}
-		if !slices.Equal(got.Categories, []string{awkward, "nut"}) || got.Pictures < 32 ||
-			got.Broken+got.Fetched+got.StrayBoxes+got.DeadLinks+got.Bold > 0 || got.Overflows {
-			t.Errorf("on a screen %d wide, the browser sees %+v", screen, got)
-		}
+		tab.Screenshot(fmt.Sprint(name, "-", screen))
 	}
+	return tab, got
+}
+
+func TestBrowserShowsTheReports(t *testing.T) {
+	belt, err := beltRun()
+	if err != nil {
+		t.Fatal(err)
+	}
+	browser := browsertest.Start(t)
+	t.Run("of training", func(t *testing.T) {
+		tab, got := open(t, browser, "training", belt)
+		if !slices.Equal(slices.Sorted(slices.Values(got.Categories)), []string{awkward, "nut"}) {
+			t.Errorf("the categories are %q", got.Categories)
+		}
+		tab.See("#about", "Your boxes were used in 26 photos. Training found boxes for itself in [0-9]+ photos")
+		tab.See(`[data-name="AP"] small`, "^on only 10 of 16$")
+		tab.See("#partly", "too low")
+		tab.See("#verdicts td p", "seelatch review")
+		colours := browsertest.Eval[[]string](tab, `["given", "located", "fires"].map(kind => getComputedStyle(document.querySelector("rect." + kind)).stroke)`)
+		if len(slices.Compact(slices.Sorted(slices.Values(colours)))) != 3 {
+			t.Errorf("your boxes, training's and the detections are %q", colours)
+		}
+	})
+	t.Run("of a crowd", func(t *testing.T) {
+		tab, got := open(t, browser, "crowd", crowdRun(belt))
+		if !slices.Equal(got.Categories, []string{"nut", awkward}) || got.Colours[0] == got.Colours[1] {
+			t.Errorf("the weakest does not stand out: %+v", got)
+		}
+		tab.See(".grade.bad, .grade + small", `^misses objects\|the weakest$`)
+		tab.See(`[data-name="Objects found"]`, `^12 of 48\|44 of 48$`)
+		tab.See(`[data-name="Top-1"]`, `^100.0\|100.0\|100.0$`)
+		tab.See("tfoot", `Mean\s+100.0\s+100.0\s+58.3`)
+		tab.See("p", "seelatch review on its training folder")
+		tab.See(".warning", "^The pack does not know cog.$")
+		if drawn := browsertest.Eval[int](tab, `document.querySelectorAll("#boxes rect.fires").length`); drawn != 12+44 {
+			t.Errorf("%d detections are drawn", drawn)
+		}
+	})
+}
+
+// crowdRun is a test of belt's pack with made-up results. Of 24 objects a photo, it finds 22 gears but only 6 nuts.
+func crowdRun(belt Run) Run {
+	var set dataset.Set
+	var results []engine.Result
+	for i := range 4 {
+		p := belt.photos[i%2] // a gear, or a nut
+		p.Boxes = nil
+		result := engine.Result{Scores: []float64{float64(1 - i%2), float64(i % 2)}}
+		for n := range 24 {
+			box := image.Rect(4, 4, 20, 24).Add(image.Pt(n%6*26, n/6*28))
+			p.Boxes = append(p.Boxes, learn.Box{Category: p.Labels[0], Rect: box})
+			if n < []int{22, 6}[i%2] {
+				result.Detections = append(result.Detections, engine.Detection{Category: p.Labels[0], Confidence: 1, Box: box.Add(image.Pt(2, 1))})
+			}
+		}
+		result.Candidates = result.Detections
+		set.Photos, results = append(set.Photos, p), append(results, result)
+	}
+	set.Warnings = []string{"The pack does not know cog."}
+	return OfTesting("crowd.pack", belt.pack, set, results)
 }

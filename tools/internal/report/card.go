@@ -12,18 +12,23 @@ import (
 
 	"seelatch/engine"
 	"seelatch/engine/learn"
+	"seelatch/tools/internal/eval"
 )
 
-const thumbnailSide = 168 // pixels
+// The long side of a thumbnail, in pixels. Crowds need the larger one.
+const smallThumbnail, largeThumbnail = 168, 392
 
 // card is a photo with one category's boxes.
 type card struct {
 	thumbnail
 	Path, Name string
-	Shows      string // instead of the category
-	Boxes      []learn.Box
-	Best       engine.Detection
-	Fires      bool
+	Shows      string      // instead of the category
+	Given      []learn.Box // by the user
+	Located    []learn.Box // by training
+	Incomplete bool
+	Found      []engine.Detection // at the threshold
+	Best       engine.Detection   // however weak
+	Counts     eval.ObjectCounts
 }
 
 type thumbnail struct {
@@ -34,7 +39,7 @@ type thumbnail struct {
 // thumbnails makes each photo's thumbnail once, when it is first asked for.
 type thumbnails []func() (thumbnail, error)
 
-func newThumbnails(photos []learn.Photo) (all thumbnails) {
+func newThumbnails(photos []learn.Photo, side int) (all thumbnails) {
 	for _, p := range photos {
 		all = append(all, sync.OnceValues(func() (thumbnail, error) {
 			frame, err := p.Load()
@@ -42,7 +47,7 @@ func newThumbnails(photos []learn.Photo) (all thumbnails) {
 				return thumbnail{}, err
 			}
 			// The smooth scaler is slow on a phone's photo, so the quick one goes most of the way.
-			url, err := embedded(shrunk(shrunk(frame, 2*thumbnailSide, draw.ApproxBiLinear), thumbnailSide, draw.BiLinear))
+			url, err := embedded(shrunk(shrunk(frame, 2*side, draw.ApproxBiLinear), side, draw.BiLinear))
 			return thumbnail{url, frame.Rect.Size()}, err
 		}))
 	}

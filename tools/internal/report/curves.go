@@ -15,7 +15,7 @@ type curveChart struct {
 	X, Y              float64 // of the threshold
 }
 
-func (s subject) charts() (charts []curveChart) {
+func (s categoryRun) charts() (charts []curveChart) {
 	curve, unit := eval.PhotoCurve(s.Name, s.photos, s.results), "photos"
 	if len(curve) > 0 {
 		charts = append(charts, s.plot(curveChart{Title: "ROC of photos", Across: "false alarms", Up: "found"}, curve,
@@ -31,7 +31,7 @@ func (s subject) charts() (charts []curveChart) {
 	return charts
 }
 
-func (s subject) plot(chart curveChart, curve eval.Curve, axes func(eval.Point) (x, y float64)) curveChart {
+func (s categoryRun) plot(chart curveChart, curve eval.Curve, axes func(eval.Point) (x, y float64)) curveChart {
 	place := func(p eval.Point) (x, y float64) {
 		x, y = axes(p)
 		return 100 * x, 100 * (1 - y)

@@ -34,7 +34,7 @@ func train(photos []learn.Photo, preset learn.Preset) (Run, error) {
 	return OfTraining("packs/<i>.pack", pack, dataset.Set{Photos: photos}, summary), nil
 }
 
-// beltRun has gears under an awkward name, nuts, and background photos of which one shows a nut after all.
+// beltRun has gears under an awkward name, of which 10 are boxed, nuts, and background photos of which one shows a nut after all.
 var beltRun = sync.OnceValues(func() (Run, error) {
 	belt := scene.New(width, height, 1)
 	var photos []learn.Photo
@@ -42,7 +42,9 @@ var beltRun = sync.OnceValues(func() (Run, error) {
 		for _, kind := range [][2]string{{scene.Gear, awkward}, {scene.Nut, "nut"}} {
 			frame, boxes := belt.Photo(kind[0])
 			p := photoOf(fmt.Sprintf(`%s/"><b>%d.jpg`, kind[0], i), frame, kind[1])
-			p.Boxes = []learn.Box{{Category: kind[1], Rect: boxes[0].Rect}}
+			if i < 10 || kind[0] == scene.Nut {
+				p.Boxes = []learn.Box{{Category: kind[1], Rect: boxes[0].Rect}}
+			}
 			photos = append(photos, p)
 		}
 		photos = append(photos, photoOf(fmt.Sprint(i, ".jpg"), belt.Background()))
@@ -84,7 +86,7 @@ func TestThePageShowsEveryPhotoAndTheMistakes(t *testing.T) {
 		section, part string
 		times         int
 	}{
-		{"boxes", `<rect class="taught"`, 32}, {"mistakes", `aria-label="stray.jpg"`, 1},
+		{"boxes", `<figure`, 32}, {"boxes", `<rect class="given"`, 26}, {"mistakes", `aria-label="stray.jpg"`, 1},
 		{"curves", "<circle", 4}, {"confusion", `class="right"`, 2}, {"compositions", "<h3>", 2},
 	} {
 		if got := strings.Count(sectionOf(page, c.section), c.part); got != c.times {
@@ -145,22 +147,33 @@ func TestVerdictsAndAdvice(t *testing.T) {
 	counts := func(found, alarms int) eval.Category {
 		return eval.Category{Photos: 20, Found: found, Others: 40, FalseAlarms: alarms}
 	}
+	boxed := func(photos, found, wrong int) eval.Category {
+		c := counts(20, 0)
+		c.ObjectCounts = eval.ObjectCounts{Boxed: photos, Objects: 100, ObjectsFound: found, FalseBoxes: wrong}
+		return c
+	}
 	for _, c := range []struct {
 		findings
-		verdict, advice string
+		verdict verdict
+		advice  string
 	}{
-		{findings{Category: counts(18, 2), alarmsOnBackground: 2, covered: coverTrial{12, 5}}, "good", "Nothing to mend"},
-		{findings{Category: counts(17, 0)}, "often missed", "missed in 3 of its 20"},
-		{findings{Category: counts(20, 3), alarmsOnBackground: 3}, "false alarms", "3 photos of the background"},
-		{findings{Category: counts(9, 9), alarmsOn: tally{"nut", 1}}, "unreliable", "1 photo of “nut”"},
-		{findings{Category: counts(20, 0), takenFor: tally{"nut", 3}}, "good", "taken for “nut” in 3 photos"},
-		{findings{Category: counts(20, 0), covered: coverTrial{12, 6}}, "finds its surroundings", "6 of 12"},
-		{findings{Category: eval.Category{Photos: 5, Found: 5, Others: 9}, training: true}, "good", "only 5 photos"},
-		{findings{Category: eval.Category{Photos: 5, Found: 5}}, "not fully tested", "Add background photos"},
+		{findings{Category: counts(18, 2), alarmsOnBackground: 2, occluded: occlusionTest{12, 5}}, verdict{"good", good}, "Nothing to mend"},
+		{findings{Category: counts(17, 0)}, verdict{"often missed", poor}, "missed in 3 of its 20"},
+		{findings{Category: counts(7, 0), reviewable: true}, verdict{"often missed", bad}, "seelatch review"},
+		{findings{Category: counts(20, 3), alarmsOnBackground: 3}, verdict{"false alarms", poor}, "3 photos of the background"},
+		{findings{Category: counts(17, 3)}, verdict{"misses and false alarms", poor}, "missed in 3"},
+		{findings{Category: counts(9, 9), alarmsOn: tally{"nut", 1}}, verdict{"unreliable", bad}, "1 photo of “nut”"},
+		{findings{Category: counts(20, 0), takenFor: tally{"nut", 3}}, verdict{"good", good}, "taken for “nut” in 3 photos"},
+		{findings{Category: counts(20, 0), occluded: occlusionTest{12, 6}}, verdict{"finds its surroundings", poor}, "6 of 12"},
+		{findings{Category: boxed(20, 41, 0), training: true}, verdict{"misses objects", bad}, "59 of the 100"},
+		{findings{Category: boxed(20, 90, 30)}, verdict{"false boxes", poor}, "30 of its 120"},
+		{findings{Category: boxed(5, 41, 0), training: true, reviewable: true}, verdict{"good", good}, "seelatch review"},
+		{findings{Category: eval.Category{Photos: 5, Found: 5, Others: 9}, training: true}, verdict{"good", good}, "only 5 photos"},
+		{findings{Category: eval.Category{Photos: 5, Found: 5}}, verdict{"not fully tested", poor}, "Add background photos"},
 	} {
-		verdict, advice := c.findings.verdict().Words, strings.Join(c.findings.advice(), " ")
-		if verdict != c.verdict || !strings.Contains(advice, c.advice) {
-			t.Errorf("%+v gives %q and %q", c, verdict, advice)
+		got, advice := c.findings.verdict(), strings.Join(c.findings.advice(), " ")
+		if got != c.verdict || !strings.Contains(advice, c.advice) {
+			t.Errorf("%+v gives %v and %q", c, got, advice)
 		}
 	}
 }

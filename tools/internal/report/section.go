@@ -8,13 +8,14 @@ import (
 	"slices"
 	"strings"
 
+	"seelatch/engine"
 	"seelatch/engine/inspect"
 	"seelatch/engine/learn"
 	"seelatch/tools/internal/eval"
 )
 
 const (
-	mostPictured    = 3200 // photos with their boxes, shared out among the categories
+	mostPictured    = 3200 // small thumbnails, shared out among the categories
 	mostMistakes    = 6    // of each kind
 	shownClusters   = 4
 	compositionSide = 72 // pixels
@@ -23,56 +24,58 @@ const (
 // section is what the page shows of one category.
 type section struct {
 	eval.Category
-	Threshold      float64
-	Verdict        verdict
-	Advice         []string
-	Pictured       []card
-	Misses, Alarms []card
-	Charts         []curveChart
-	Compositions   [][]template.URL
+	Threshold                  float64
+	Rates                      errorRates
+	Verdict                    verdict
+	Weakest                    bool
+	Advice                     []string
+	Pictured                   []card
+	Misses, Alarms, Miscounted []card
+	Charts                     []curveChart
+	Compositions               [][]template.URL
 }
 
-// subject is a run, seen for one category.
-type subject struct {
+// categoryRun is a run, seen for one category.
+type categoryRun struct {
 	Run
 	eval.Category
-	threshold  float64
-	takenFor   tally
-	room       int // for pictured photos
-	thumbnails thumbnails
+	threshold    float64
+	takenFor     tally
+	mostPictured int
+	thumbnails   thumbnails
 }
 
-func (s subject) section(ctx context.Context) (section, error) {
+func (s categoryRun) section(ctx context.Context) (section, error) {
 	out := section{Category: s.Category, Threshold: s.threshold, Charts: s.charts()}
 	shown, misses, alarms := s.sort()
-	covered, err := s.cover(ctx, shown)
+	occluded, err := s.occlude(ctx, shown)
 	if err != nil {
 		return section{}, err
 	}
-	f := findings{Category: s.Category, training: s.training, covered: covered, takenFor: s.takenFor}
-	f.alarmsOnBackground, f.alarmsOn = s.blame(alarms)
-	out.Verdict, out.Advice = f.verdict(), f.advice()
+	f := findings{Category: s.Category, training: s.training, occluded: occluded, takenFor: s.takenFor}
+	f.reviewable = s.training && !s.roughBoxes && s.Boxed < s.Photos
+	f.alarmsOnBackground, f.alarmsOn = s.alarmSources(alarms)
+	out.Rates, out.Verdict, out.Advice = f.rates(), f.verdict(), f.advice()
 
-	out.Pictured, err = s.cards(ctx, evenly(shown, s.room))
-	if err != nil {
-		return section{}, err
-	}
-	out.Misses, err = s.cards(ctx, misses[:min(len(misses), mostMistakes)])
-	if err != nil {
-		return section{}, err
-	}
-	out.Alarms, err = s.cards(ctx, alarms[:min(len(alarms), mostMistakes)])
-	if err != nil {
-		return section{}, err
+	worst := func(photos []int) []int { return photos[:min(len(photos), mostMistakes)] }
+	for cards, photos := range map[*[]card][]int{
+		&out.Pictured: evenly(shown, s.mostPictured), &out.Misses: worst(misses), &out.Alarms: worst(alarms), &out.Miscounted: worst(s.miscounted(shown)),
+	} {
+		*cards, err = s.cards(ctx, photos)
+		if err != nil {
+			return section{}, err
+		}
 	}
 	out.Compositions, err = s.compositions(ctx)
 	return out, err
 }
 
-func (s subject) confidence(photo int) float64 { return eval.Best(s.Name, s.results[photo]).Confidence }
+func (s categoryRun) confidence(photo int) float64 {
+	return eval.Best(s.Name, s.results[photo]).Confidence
+}
 
 // sort returns the photos that show the category, and its mistakes, the worst first.
-func (s subject) sort() (shown, misses, alarms []int) {
+func (s categoryRun) sort() (shown, misses, alarms []int) {
 	for i, p := range s.photos {
 		shows, fires := slices.Contains(p.Labels, s.Name), s.confidence(i) >= s.threshold
 		if shows {
@@ -89,8 +92,21 @@ func (s subject) sort() (shown, misses, alarms []int) {
 	return shown, misses, alarms
 }
 
-// blame counts the false alarms in background photos, and those in photos of the category that has most of them.
-func (s subject) blame(alarms []int) (onBackground int, most tally) {
+// miscounted returns the photos in which the category was found, but not box for box, the worst first.
+func (s categoryRun) miscounted(shown []int) (photos []int) {
+	mistakes := map[int]int{}
+	for _, i := range shown {
+		mistakes[i] = eval.CountObjects(s.Name, s.photos[i], s.results[i]).Mistakes()
+		if mistakes[i] > 0 && s.confidence(i) >= s.threshold {
+			photos = append(photos, i)
+		}
+	}
+	slices.SortStableFunc(photos, func(a, b int) int { return cmp.Compare(mistakes[b], mistakes[a]) })
+	return photos
+}
+
+// alarmSources counts the false alarms in background photos, and those in photos of the category that has most of them.
+func (s categoryRun) alarmSources(alarms []int) (onBackground int, most tally) {
 	counts := map[string]int{}
 	for _, i := range alarms {
 		if len(s.photos[i].Labels) == 0 {
@@ -106,11 +122,16 @@ func (s subject) blame(alarms []int) (onBackground int, most tally) {
 	return onBackground, most
 }
 
-func (s subject) ownBoxes(photo int) []learn.Box {
-	return slices.DeleteFunc(slices.Clone(s.boxes[photo]), func(b learn.Box) bool { return b.Category != s.Name })
+// own keeps the boxes of the category.
+func (s categoryRun) own(boxes []learn.Box) []learn.Box {
+	return slices.DeleteFunc(slices.Clone(boxes), func(b learn.Box) bool { return b.Category != s.Name })
 }
 
-func (s subject) cards(ctx context.Context, photos []int) ([]card, error) {
+func (s categoryRun) detections(photo int) []engine.Detection {
+	return slices.DeleteFunc(slices.Clone(s.results[photo].Detections), func(d engine.Detection) bool { return d.Category != s.Name })
+}
+
+func (s categoryRun) cards(ctx context.Context, photos []int) ([]card, error) {
 	cards := make([]card, len(photos))
 	for n, i := range photos {
 		if err := ctx.Err(); err != nil {
@@ -120,22 +141,22 @@ func (s subject) cards(ctx context.Context, photos []int) ([]card, error) {
 		if err != nil {
 			return nil, err
 		}
-		path, best := s.photos[i].Name, eval.Best(s.Name, s.results[i])
+		p := s.photos[i]
 		cards[n] = card{
-			thumbnail: small, Path: path, Name: filepath.Base(path),
-			Boxes: s.ownBoxes(i), Best: best, Fires: best.Confidence >= s.threshold,
+			thumbnail: small, Path: p.Name, Name: filepath.Base(p.Name), Given: s.own(p.Boxes), Located: s.own(s.located[i]), Incomplete: p.Incomplete,
+			Found: s.detections(i), Best: eval.Best(s.Name, s.results[i]), Counts: eval.CountObjects(s.Name, p, s.results[i]),
 		}
-		if labels := s.photos[i].Labels; !slices.Contains(labels, s.Name) {
+		if labels := p.Labels; !slices.Contains(labels, s.Name) {
 			cards[n].Shows = cmp.Or(strings.Join(labels, ", "), "background")
 		}
 	}
 	return cards, nil
 }
 
-func (s subject) compositions(ctx context.Context) (clusters [][]template.URL, err error) {
+func (s categoryRun) compositions(ctx context.Context) (clusters [][]template.URL, err error) {
 	photos := slices.Clone(s.photos)
 	for i := range photos {
-		photos[i].Boxes = s.boxes[i]
+		photos[i].Boxes = s.taught[i]
 	}
 	study, err := inspect.NewStudy(ctx, s.pack, s.Name, photos)
 	if err != nil {

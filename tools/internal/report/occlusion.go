@@ -6,48 +6,55 @@ import (
 	"slices"
 
 	"seelatch/engine"
-	"seelatch/tools/internal/eval"
 )
 
-const mostCovered = 12 // photos
+const mostOccluded = 12 // photos
 
-// coverTrial counts the photos in which a category was painted over, and those of them in which it was still found elsewhere.
-type coverTrial struct{ tried, found int }
+// occlusionTest counts the photos in which a category was painted over, and those of them in which it was still found elsewhere.
+type occlusionTest struct{ tried, found int }
 
-// cover asks whether a category's evidence is the thing or its surroundings.
-func (s subject) cover(ctx context.Context, shown []int) (trial coverTrial, err error) {
+// occlude asks whether a category's evidence is the thing or its surroundings.
+func (s categoryRun) occlude(ctx context.Context, shown []int) (test occlusionTest, err error) {
 	if s.roughBoxes {
-		return coverTrial{}, nil
+		return occlusionTest{}, nil
 	}
 	detector := engine.New(s.pack, engine.Options{NoReuse: true})
-	found := slices.DeleteFunc(slices.Clone(shown), func(i int) bool { return s.confidence(i) < s.threshold })
-	for _, i := range evenly(found, mostCovered) {
+	usable := slices.DeleteFunc(slices.Clone(shown), func(i int) bool { return s.confidence(i) < s.threshold || len(s.allObjects(i)) == 0 })
+	for _, i := range evenly(usable, mostOccluded) {
 		if err := ctx.Err(); err != nil {
-			return coverTrial{}, err
+			return occlusionTest{}, err
 		}
 		frame, err := s.photos[i].Load()
 		if err != nil {
-			return coverTrial{}, err
+			return occlusionTest{}, err
 		}
-		boxes := []image.Rectangle{eval.Best(s.Name, s.results[i]).Box}
-		if own := s.ownBoxes(i); len(own) > 0 {
-			boxes = nil
-			for _, b := range own {
-				boxes = append(boxes, b.Rect)
-			}
-		}
+		boxes := s.allObjects(i)
 		for n, box := range boxes {
 			boxes[n] = box.Inset(-max(box.Dx(), box.Dy()) / 10)
 		}
-		trial.tried++
+		test.tried++
 		if slices.ContainsFunc(detector.Detect(covered(frame, boxes)).Detections, func(d engine.Detection) bool {
 			// The paint itself may pass for a plain thing.
 			return d.Category == s.Name && !slices.ContainsFunc(boxes, d.Box.Min.Add(d.Box.Max).Div(2).In)
 		}) {
-			trial.found++
+			test.found++
 		}
 	}
-	return trial, nil
+	return test, nil
+}
+
+// allObjects returns a box for each of the category's objects in a photo, or none if it may hold others.
+func (s categoryRun) allObjects(photo int) (boxes []image.Rectangle) {
+	if s.photos[photo].Incomplete {
+		return nil
+	}
+	for _, b := range slices.Concat(s.own(s.photos[photo].Boxes), s.own(s.located[photo])) {
+		boxes = append(boxes, b.Rect)
+	}
+	if found := s.detections(photo); len(boxes) == 0 && len(found) == 1 {
+		boxes = append(boxes, found[0].Box)
+	}
+	return boxes
 }
 
 // covered returns a copy of a frame in which each box has the colour of its own corner.
