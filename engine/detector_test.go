@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"seelatch/engine"
+	"seelatch/internal/geom"
 	"seelatch/internal/scene"
 	"seelatch/modelpack"
 )
@@ -23,10 +24,7 @@ func conveyor(t *testing.T) *modelpack.Pack {
 	return pack
 }
 
-func overlap(a, b image.Rectangle) float64 {
-	area := func(r image.Rectangle) float64 { return float64(r.Dx() * r.Dy()) }
-	return area(a.Intersect(b)) / (area(a) + area(b) - area(a.Intersect(b)))
-}
+func overlap(a, b image.Rectangle) float32 { return geom.Pixels(a).IoU(geom.Pixels(b)) }
 
 func matches(found []engine.Detection, want []scene.Box) bool {
 	return len(found) == len(want) && !slices.ContainsFunc(want, func(b scene.Box) bool {

@@ -9,8 +9,8 @@ import (
 
 	"seelatch/engine"
 	"seelatch/engine/learn"
-	"seelatch/internal/ablation"
 	"seelatch/internal/model"
+	"seelatch/internal/params"
 	"seelatch/internal/scene"
 	"seelatch/modelpack"
 )
@@ -49,6 +49,14 @@ type presetCase struct {
 	terms  []string
 }
 
+// leastIoU is lower for the paper's model, whose boxes are always square and come from a few interest points.
+func (c presetCase) leastIoU() float32 {
+	if c.preset == learn.Paper {
+		return 0.3
+	}
+	return 0.5
+}
+
 func TestPresets(t *testing.T) {
 	skipWhenShort(t)
 	paperTerms := []string{"context", "compositions", "pairs"}
@@ -82,7 +90,7 @@ func (c presetCase) findsNewParts(t *testing.T, pack *modelpack.Pack) {
 		frame, _ := photo.Load()
 		found := detector.Detect(frame).Detections
 		if len(photo.Boxes) == 0 && len(found) == 0 ||
-			len(photo.Boxes) > 0 && len(found) > 0 && found[0].Category == photo.Labels[0] && found[0].Box.Overlaps(photo.Boxes[0].Rect) {
+			len(photo.Boxes) > 0 && len(found) > 0 && found[0].Category == photo.Labels[0] && overlap(found[0].Box, photo.Boxes[0].Rect) > c.leastIoU() {
 			right++
 		}
 	}
@@ -179,10 +187,12 @@ func TestPresetsLearnTheSameFromTwoPhotosOnAnyNumberOfCores(t *testing.T) {
 	}
 }
 
-func TestAblationsReachThePack(t *testing.T) {
+func TestOverridesReachThePack(t *testing.T) {
 	skipWhenShort(t)
-	ctx := ablation.With(t.Context(), ablation.Settings{Words: 30, Scales: []int{1}, Grey: true, Separate: true})
-	pack, _, err := learn.Train(ctx, beltPhotos(5, 2, scene.Gear, scene.Nut), learn.Options{Preset: learn.Paper, Size: presetSize})
+	override := func(p *params.Params) {
+		p.Paper.Words, p.Paper.Harris.Scales, p.Paper.Harris.Grey, p.Paper.One.Kernels.Separate = 30, []int{1}, true, true
+	}
+	pack, _, err := learn.Train(t.Context(), beltPhotos(5, 2, scene.Gear, scene.Nut), learn.Options{Preset: learn.Paper, Size: presetSize, Override: override})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -12,6 +12,7 @@ import (
 
 	"seelatch/engine"
 	"seelatch/engine/learn"
+	"seelatch/internal/geom"
 	"seelatch/internal/scene"
 )
 
@@ -23,10 +24,7 @@ func unboxed(photos []learn.Photo) []learn.Photo {
 	return photos
 }
 
-func overlap(a, b image.Rectangle) float64 {
-	area := func(r image.Rectangle) float64 { return float64(r.Dx() * r.Dy()) }
-	return area(a.Intersect(b)) / (area(a) + area(b) - area(a.Intersect(b)))
-}
+func overlap(a, b image.Rectangle) float32 { return geom.Pixels(a).IoU(geom.Pixels(b)) }
 
 func TestFindsTheObjectsWithOrWithoutBoxes(t *testing.T) {
 	skipWhenShort(t)

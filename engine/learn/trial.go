@@ -2,8 +2,10 @@ package learn
 
 import (
 	"image"
+	"slices"
 
 	"seelatch/engine/internal/fit"
+	"seelatch/engine/internal/pipeline"
 )
 
 // Trial is what training made of one photo. Its boxes are in pixels of the upright photo.
@@ -23,19 +25,19 @@ type Guess struct {
 	Box        image.Rectangle
 }
 
-func (t *trainer) trials() []Trial {
-	categories := t.model.Categories
-	trials := make([]Trial, len(t.examples))
+func (r *result) trials() []Trial {
+	categories := r.model.Categories
+	trials := make([]Trial, len(r.set.Photos))
 	for i := range trials {
-		trial, e := &trials[i], &t.examples[i]
-		for _, m := range e.marks {
-			trial.Taught = append(trial.Taught, Box{Category: categories[m.category].Name, Rect: m.box.Rect(e.size), Difficult: m.difficult})
+		trial, photo := &trials[i], &r.set.Photos[i]
+		for _, a := range photo.Annotations {
+			trial.Taught = append(trial.Taught, Box{Category: categories[a.Category].Name, Rect: a.Box.Rect(photo.Size), Difficult: a.Difficult})
 		}
-		for c, terms := range t.evidence[i].Frame {
+		for c, terms := range r.evidence[i].Frame {
 			trial.Scores = append(trial.Scores, fit.Sigmoid(categories[c].InFrame.LogOdds(terms)))
 		}
-		for _, c := range t.reported(i) {
-			trial.Guesses = append(trial.Guesses, Guess{categories[c.Category].Name, fit.Sigmoid(c.LogOdds), c.Box.Rect(e.size)})
+		for _, c := range pipeline.Decide(slices.Clone(r.evidence[i].Candidates), &r.model) {
+			trial.Guesses = append(trial.Guesses, Guess{categories[c.Category].Name, fit.Sigmoid(c.LogOdds), c.Box.Rect(photo.Size)})
 		}
 	}
 	return trials

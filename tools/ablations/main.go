@@ -17,7 +17,6 @@ import (
 
 	"seelatch/engine"
 	"seelatch/engine/learn"
-	"seelatch/internal/ablation"
 	"seelatch/internal/model"
 	"seelatch/modelpack"
 	"seelatch/tools/internal/dataset"
@@ -74,7 +73,7 @@ func read(ctx context.Context, dir string) ([]learn.Photo, error) {
 
 func (e experiment) run(ctx context.Context, train, test []learn.Photo) error {
 	start := time.Now()
-	pack, _, err := learn.Train(ablation.With(ctx, e.settings), first(train, e.photos), learn.Options{Preset: learn.Paper})
+	pack, _, err := learn.Train(ctx, first(train, e.photos), learn.Options{Preset: learn.Paper, Override: e.override})
 	if err != nil {
 		return err
 	}

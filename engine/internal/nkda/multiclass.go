@@ -9,8 +9,8 @@ import (
 	"seelatch/internal/model"
 )
 
-// Lesson is the training set of a multi-class discriminant.
-type Lesson struct {
+// Problem is the training set of a multi-class discriminant.
+type Problem struct {
 	Rows    []float32 // of features; MultiClass overwrites them
 	Dims    int
 	Labels  [][]int // the classes of each row: at least one
@@ -22,7 +22,7 @@ type Lesson struct {
 // MultiClass fits the discriminant as a ridge regression on the classes' indicators, and scales it so
 // that a softmax of its scores is calibrated on held-out rows. The ridge is a share of the rows' total variance.
 // It returns the bank learned without each fold, and last the one learned from all.
-func (b *Basis) MultiClass(l *Lesson, ridge float32) []model.Bank {
+func (b *Basis) MultiClass(l *Problem, ridge float32) []model.Bank {
 	mean, variance := b.centre(l.Rows, l.Dims)
 	targets, shares := l.targets()
 	var weights []float32
@@ -57,7 +57,7 @@ func (b *Basis) MultiClass(l *Lesson, ridge float32) []model.Bank {
 }
 
 // targets returns a padded row for each bank and class: the class's indicator less its share, and 0 in the bank's own fold.
-func (l *Lesson) targets() (targets, shares []float32) {
+func (l *Problem) targets() (targets, shares []float32) {
 	stride := simd.Pad(len(l.Labels))
 	targets, shares = make([]float32, (l.Folds+1)*l.Classes*stride), make([]float32, (l.Folds+1)*l.Classes)
 	for bank := range l.Folds + 1 {
@@ -77,7 +77,7 @@ func (l *Lesson) targets() (targets, shares []float32) {
 	return targets, shares
 }
 
-func (l *Lesson) outside(fold int) (rows []int) {
+func (l *Problem) outside(fold int) (rows []int) {
 	for i, own := range l.Fold {
 		if own != fold {
 			rows = append(rows, i)
@@ -86,7 +86,7 @@ func (l *Lesson) outside(fold int) (rows []int) {
 	return rows
 }
 
-func (l *Lesson) part(fold int) (rows []float32, labels [][]int) {
+func (l *Problem) part(fold int) (rows []float32, labels [][]int) {
 	rows = make([]float32, 0, (len(l.Fold)-len(l.outside(fold)))*l.Dims)
 	for i, own := range l.Fold {
 		if own == fold {
@@ -97,7 +97,7 @@ func (l *Lesson) part(fold int) (rows []float32, labels [][]int) {
 }
 
 // solveByFeatures solves (XᵀX + ridge)·w = Xᵀy, which suits more rows than features.
-func (b *Basis) solveByFeatures(l *Lesson, targets []float32, ridge float32) []float32 {
+func (b *Basis) solveByFeatures(l *Problem, targets []float32, ridge float32) []float32 {
 	weights := dense.Product(targets, dense.Transposed(l.Rows, l.Dims), simd.Pad(len(l.Labels)), b.workers)
 	moments := make([]dense.Symmetric, l.Folds)
 	for fold := range moments {
@@ -120,7 +120,7 @@ func (b *Basis) solveByFeatures(l *Lesson, targets []float32, ridge float32) []f
 }
 
 // solveByRows solves (XXᵀ + ridge)·α = y, and w = Xᵀα is the same solution. It overwrites the targets.
-func (b *Basis) solveByRows(l *Lesson, targets []float32, ridge float32) []float32 {
+func (b *Basis) solveByRows(l *Problem, targets []float32, ridge float32) []float32 {
 	gram, stride := dense.NewSymmetric(len(l.Labels)), simd.Pad(len(l.Labels))
 	gram.AddGram(l.Rows, b.workers)
 	b.workers.Run(l.Folds+1, func(_, bank int) {

@@ -62,8 +62,8 @@ func rings(r *rand.Rand, count, classes int, blur float64) (points []float32) {
 	return points
 }
 
-func (p problem) lesson(points []float32, classes int) *Lesson {
-	l := &Lesson{Rows: p.kernel.Apply(nil, points), Dims: p.kernel.Count, Classes: classes, Folds: 4}
+func (p problem) problem(points []float32, classes int) *Problem {
+	l := &Problem{Rows: p.kernel.Apply(nil, points), Dims: p.kernel.Count, Classes: classes, Folds: 4}
 	for i := range len(points) / dims {
 		l.Labels, l.Fold = append(l.Labels, []int{i % classes}), append(l.Fold, i/classes%4)
 	}
@@ -90,7 +90,7 @@ func TestMultiClassSeparatesRings(t *testing.T) {
 		r := rand.New(rand.NewPCG(1, 1))
 		points := rings(r, 192, 3, 0.1)
 		p := newProblem(points, landmarks, 3)
-		right, _ := p.judge(&p.basis.MultiClass(p.lesson(points, 3), 0.1)[4], rings(r, 600, 3, 0.1))
+		right, _ := p.judge(&p.basis.MultiClass(p.problem(points, 3), 0.1)[4], rings(r, 600, 3, 0.1))
 		near(t, "with "+name+", the share that is right", right, 1, 0.02)
 	}
 }
@@ -99,7 +99,7 @@ func TestMultiClassIsCalibrated(t *testing.T) {
 	r := rand.New(rand.NewPCG(2, 1))
 	points := rings(r, 1200, 3, 0.5)
 	p := newProblem(points, 48, 3)
-	right, believed := p.judge(&p.basis.MultiClass(p.lesson(points, 3), 0.3)[4], rings(r, 3000, 3, 0.5))
+	right, believed := p.judge(&p.basis.MultiClass(p.problem(points, 3), 0.3)[4], rings(r, 3000, 3, 0.5))
 	near(t, "the share that is right", right, 0.78, 0.05) // the rings overlap: 79% is the best there is
 	near(t, "the mean confidence", believed, float64(right), 0.04)
 }
@@ -108,7 +108,7 @@ func TestABankKnowsNothingOfItsFold(t *testing.T) {
 	for _, landmarks := range []int{48, 96} {
 		points := rings(rand.New(rand.NewPCG(3, 1)), 96, 2, 0.1)
 		p := newProblem(points, landmarks, 3)
-		honest, lying := p.lesson(points, 2), p.lesson(points, 2)
+		honest, lying := p.problem(points, 2), p.problem(points, 2)
 		for i, fold := range lying.Fold {
 			if fold == 1 {
 				lying.Labels[i] = []int{0}

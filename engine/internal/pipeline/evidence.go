@@ -23,6 +23,11 @@ type Evidence struct {
 	Candidates []Candidate   // category by category, best vote first
 }
 
+// Clone returns evidence that outlasts the next frame.
+func (e *Evidence) Clone() Evidence {
+	return Evidence{slices.Clone(e.Frame), slices.Clone(e.Candidates)}
+}
+
 // Decide is stage 7. It calibrates the candidates, sorts them, and drops each that overlaps a
 // likelier one of its category, which takes in its box. It works in place and returns those that are left.
 func Decide(candidates []Candidate, m *model.Model) []Candidate {

@@ -1,0 +1,100 @@
+package classify
+
+import (
+	"context"
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"seelatch/engine/internal/dense"
+	"seelatch/engine/internal/fit"
+	"seelatch/engine/internal/simd"
+	"seelatch/engine/internal/verify"
+	"seelatch/engine/learn/internal/features"
+	"seelatch/engine/learn/internal/job"
+	"seelatch/engine/learn/internal/samples"
+	"seelatch/internal/geom"
+	"seelatch/internal/model"
+	"seelatch/internal/params"
+)
+
+// regression is a box that lies badly on an object, and the moves that mend it.
+type regression struct {
+	values []float32
+	moves  verify.Sides
+	fold   int
+}
+
+// Regressor fits the moves that take a box onto an object. All categories share them: where a thing ends looks much
+// the same for each, and 30 photos are too few to learn it from.
+func Regressor(ctx context.Context, in *Input, categories samples.ByFold[[]model.Category]) (samples.ByFold[model.BoxRegressor], error) {
+	p, rounds := &in.Params.Regressor, in.Params.Mining.Rounds
+	photos, objects := in.Set.Where(func(p *samples.Photo) bool { return len(p.Annotations) > 0 }), 0
+	for _, i := range photos {
+		objects += len(in.Set.Photos[i].Annotations)
+	}
+	found := make([][]regression, min(rounds*len(photos), p.Pictures))
+	err := in.Job.Each(ctx, "Learning edges", len(found), func(worker, i int) {
+		photo, r := &in.Set.Photos[photos[i*len(photos)/len(found)]], in.Job.Random(job.Regressor, i)
+		found[i] = regressions(p, in.Space.Pipelines[worker], in.augment(i%rounds, photo, r).Of(photo), categories[photo.Fold], r)
+	})
+	if err != nil {
+		return samples.ByFold[model.BoxRegressor]{}, err
+	}
+	return fitRegressor(in, slices.Concat(found...), float32(p.Ridge*math.Sqrt(100/float64(min(objects+1, p.Pictures))))), nil
+}
+
+// regressions returns boxes that the held-out vote puts forward, and true ones that are moved at random.
+func regressions(p *params.Regressor, pipe features.Pipeline, photo *samples.Photo, heldOut []model.Category, r *rand.Rand) (found []regression) {
+	add := func(box geom.Box, category int) {
+		var nearest samples.Annotation
+		for _, a := range photo.Annotations {
+			if a.Category == category && a.Box.IoU(box) > nearest.Box.IoU(box) {
+				nearest = a
+			}
+		}
+		if !nearest.Difficult && nearest.Box.IoU(box) >= p.MinIoU {
+			found = append(found, regression{slices.Clone(pipe.Sides(box)), verify.Moves(box, nearest.Box), photo.Fold})
+		}
+	}
+	pipe.Extract(photo.Picture)
+	for _, c := range pipe.Locate(heldOut, nil).Candidates {
+		if len(found) < p.Boxes/2 {
+			add(c.Box, c.Category)
+		}
+	}
+	for range p.Boxes - len(found) {
+		a := photo.Annotations[r.IntN(len(photo.Annotations))]
+		add(jittered(a.Box, p.Jitter, r), a.Category)
+	}
+	return found
+}
+
+func fitRegressor(in *Input, all []regression, ridge float32) (regressors samples.ByFold[model.BoxRegressor]) {
+	size := model.SidesSize(in.Space.Model.Dims())
+	rows, mean := make([]float32, 0, len(all)*size), make([]float32, size)
+	for _, r := range all {
+		rows = append(rows, r.values...)
+	}
+	dense.Mean(mean, rows)
+	for row := range slices.Chunk(rows, size) {
+		simd.AddScaled(row, mean, -1)
+	}
+	problem := fit.NewDual(rows, size, in.Job.Pool)
+	in.Job.Pool.Run(len(regressors), func(_, n int) {
+		fold := samples.All - n // the largest fit first
+		var taught []int
+		for i, r := range all {
+			if r.fold != fold {
+				taught = append(taught, i)
+			}
+		}
+		regressor := &regressors[fold]
+		solution := problem.Solve(taught, ridge*float32(len(taught)), len(regressor), func(row, side int) float32 { return all[row].moves[side] })
+		for side := range regressor {
+			weights, bias := solution.Weights(side)
+			regressor[side] = model.Linear{Weights: weights, Bias: bias - simd.Dot(weights, mean)}
+		}
+	})
+	return regressors
+}

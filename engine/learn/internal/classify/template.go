@@ -1,0 +1,170 @@
+package classify
+
+import (
+	"context"
+	"math/rand/v2"
+	"slices"
+
+	"seelatch/engine/internal/fit"
+	"seelatch/engine/internal/simd"
+	"seelatch/engine/learn/internal/job"
+	"seelatch/engine/learn/internal/samples"
+	"seelatch/engine/learn/internal/svm"
+	"seelatch/internal/model"
+)
+
+// biasFeatures follow the whitened compositions in a sample: a constant for the bias, and one for each window and level.
+const biasFeatures = (1 + model.MaxWindows + model.MaxLevel + 1 + simd.Lanes - 1) / simd.Lanes * simd.Lanes
+
+// categoryTrainer is one category's template while it is being learned.
+type categoryTrainer struct {
+	category      int
+	template      model.Template
+	windows, bags svm.Set
+}
+
+// Templates fits the vote (Eq. 16) and the bags by hard negative mining. It takes the categories with their
+// windows, and returns copies with those two filled in.
+func Templates(ctx context.Context, in *Input, categories samples.ByFold[[]model.Category]) (samples.ByFold[[]model.Category], error) {
+	var trainers []*categoryTrainer
+	for c, category := range categories[samples.All] {
+		trainers = append(trainers, &categoryTrainer{category: c, template: category.Template})
+	}
+	for fold := range categories {
+		categories[fold] = slices.Clone(categories[fold])
+	}
+	batches, rounds, total := slices.Collect(slices.Chunk(trainers, in.Params.Mining.Batch)), in.Params.Mining.Rounds, 0
+	for _, batch := range batches {
+		total += rounds*(len(roundPhotos(in, batch, 0))+len(batch)) + (samples.Folds+1)*len(batch)
+	}
+	step := in.Job.Begin("Learning shapes", total)
+	for _, batch := range batches {
+		for round := range rounds {
+			if err := mine(ctx, in, step, batch, round); err != nil {
+				return categories, err
+			}
+		}
+		err := step.Each(ctx, samples.Folds*len(batch), func(_, i int) {
+			t, fold := batch[i/samples.Folds], i%samples.Folds
+			categories[fold][t.category].Template = t.fitTemplate(in, t.windows.Without(fold))
+		})
+		if err != nil {
+			return categories, err
+		}
+		err = step.Each(ctx, len(batch), func(_, b int) {
+			t := batch[b]
+			categories[samples.All][t.category].Template = t.template
+			for fold, bags := range t.fitBags(in) {
+				categories[fold][t.category].Bags = bags
+			}
+			*t = categoryTrainer{}
+		})
+		if err != nil {
+			return categories, err
+		}
+	}
+	return categories, nil
+}
+
+// roundPhotos lists the photos that show any of a batch's categories, and a changing choice of the others.
+func roundPhotos(in *Input, batch []*categoryTrainer, round int) []int {
+	var photos, others []int
+	for _, i := range in.Job.Random(job.Mining, batch[0].category, round).Perm(len(in.Set.Photos)) {
+		if slices.ContainsFunc(batch, func(t *categoryTrainer) bool { return in.Set.Photos[i].Shows(t.category) }) {
+			photos = append(photos, i)
+		} else {
+			others = append(others, i)
+		}
+	}
+	p := &in.Params.Mining
+	photos = photos[:min(len(photos), p.PositivePhotos)]
+	room := max(p.NegativePhotos-len(photos)*(len(batch)-1)/len(batch), p.NegativePhotos/4)
+	return append(photos, others[:min(len(others), room)]...)
+}
+
+// mine adds one round's samples to each trainer, and fits its template again.
+func mine(ctx context.Context, in *Input, step *job.Step, batch []*categoryTrainer, round int) error {
+	p, photos := &in.Params.Mining, roundPhotos(in, batch, round)
+	quota := min(max(p.Negatives/len(photos), 1), 20)
+	found := make([]mined, len(photos)*len(batch))
+	err := step.Each(ctx, len(photos), func(worker, i int) {
+		r := in.Job.Random(job.Augment, photos[i], round)
+		m := miner{in: in, pipe: in.Space.Pipelines[worker], photo: roundCopy(in, &in.Set.Photos[photos[i]], round, r), random: r, quota: quota}
+		m.pipe.Extract(m.photo.Picture)
+		for b, t := range batch {
+			found[i*len(batch)+b] = m.samples(t)
+		}
+	})
+	if err != nil {
+		return err
+	}
+	return step.Each(ctx, len(batch), func(_, b int) {
+		t := batch[b]
+		for i, photo := range photos {
+			for _, sample := range found[i*len(batch)+b].windows {
+				t.windows.Add(sample, in.Set.Photos[photo].Fold)
+			}
+			for _, sample := range found[i*len(batch)+b].bags {
+				t.bags.Add(sample, in.Set.Photos[photo].Fold)
+			}
+		}
+		t.windows.Balance(p.VoteCost)
+		t.template = t.fitTemplate(in, t.windows.Samples)
+		r := in.Job.Random(job.Mining, t.category, round, 1)
+		t.windows.Thin(p.MaxWindows, r)
+		t.windows.Balance(p.VoteCost)
+		t.bags.Balance(p.BagsCost)
+		t.bags.Thin(p.MaxBags, r)
+	})
+}
+
+// roundCopy is a photo as one round sees it.
+func roundCopy(in *Input, photo *samples.Photo, round int, r *rand.Rand) *samples.Photo {
+	a := in.augment(round, photo, r)
+	// A fixed camera is left on as the light fails.
+	if in.FixedCamera && round >= 2 && r.IntN(2) == 0 {
+		a.Noise = in.Params.Augment.Noise * r.Float64()
+	}
+	photo = a.Of(photo)
+	// Background photos are much alike, so later rounds get more from some of them with clutter added.
+	if len(photo.Labels) == 0 && round >= 2 && r.Float64() < in.Params.Mining.ClutterShare {
+		return &samples.Photo{Picture: samples.Clutter(photo.Picture, 3<<r.IntN(7), r)}
+	}
+	return photo
+}
+
+func (t *categoryTrainer) fitTemplate(in *Input, windows []fit.Sample) model.Template {
+	size, p := in.Space.Whitener.Size, &in.Params.Mining
+	weights := fit.Hinge(windows, size+biasFeatures, in.Job.Random(job.Fit, t.category))
+	template := model.Template{Windows: slices.Clone(t.template.Windows)}
+	var bias float32
+	template.Weights, bias = in.Space.VoteWeights(weights[:size])
+	bias += weights[size]
+	for i := range template.Windows {
+		template.Windows[i].Bias = bias + p.WindowBias*weights[size+1+i]
+	}
+	for level := range template.Levels {
+		for _, step := range weights[size+1+model.MaxWindows:][:level] {
+			template.Levels[level] += p.LevelBias * step
+		}
+	}
+	return template
+}
+
+// fitBags fits verification to the windows that the template was taught with.
+func (t *categoryTrainer) fitBags(in *Input) (bags samples.ByFold[model.Linear]) {
+	size := model.BagsSize(in.Space.Model.Dims())
+	z := svm.NewZScores(t.bags.Samples, size)
+	for i := range t.bags.Samples {
+		t.bags.Samples[i].X = z.Of(t.bags.Samples[i].X)
+	}
+	t.bags.Balance(in.Params.Mining.BagsCost)
+	solve := func(set []fit.Sample) model.Linear {
+		return z.Linear(fit.Hinge(set, size+simd.Lanes, in.Job.Random(job.Fit, t.category)))
+	}
+	bags[samples.All] = solve(t.bags.Samples) // first, since the folds start from its dual weights
+	for fold := range samples.Folds {
+		bags[fold] = solve(t.bags.Without(fold))
+	}
+	return bags
+}

@@ -1,0 +1,128 @@
+package classify
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"seelatch/engine/internal/pyramid"
+	"seelatch/engine/learn/internal/samples"
+	"seelatch/internal/model"
+	"seelatch/internal/params"
+)
+
+// extent is a box's width and height in compositions of the finest level.
+type extent struct{ width, height float64 }
+
+func (e extent) side() float64 { return math.Sqrt(e.width * e.height) }
+
+func (e extent) scaled(factor float64) extent { return extent{e.width * factor, e.height * factor} }
+
+// extents lists those of a category's boxes, smallest first.
+func extents(set samples.Set, category int) []extent {
+	var all []extent
+	for i := range set.Photos {
+		photo := &set.Photos[i]
+		for _, m := range photo.Annotations {
+			if m.Category == category && !m.Difficult {
+				all = append(all, extent{float64(m.Box.Width()) * float64(photo.Grid().X), float64(m.Box.Height()) * float64(photo.Grid().Y)})
+			}
+		}
+	}
+	slices.SortFunc(all, func(a, b extent) int { return cmp.Compare(a.side(), b.side()) })
+	return all
+}
+
+// LowerQuartile is the side, in pixels at the working size, under which a quarter of a category's boxes lie. It is 0 without boxes.
+func LowerQuartile(set samples.Set, category int) float64 {
+	boxes := extents(set, category)
+	if len(boxes) == 0 {
+		return 0
+	}
+	return boxes[len(boxes)/4].side() * pyramid.Step
+}
+
+// Windows gives each category the box shapes and levels that its boxes need. It also returns the finest level that any needs.
+func Windows(in *Input) (windows [][]model.Window, firstLevel int) {
+	size := in.Space.Model.Size
+	windows, firstLevel = make([][]model.Window, len(in.Set.Names)), model.CoarsestFirstLevel(size)
+	in.Job.Pool.Run(len(windows), func(_, c int) {
+		boxes := extents(in.Set, c)
+		if len(boxes) == 0 {
+			side := float64(size) / pyramid.Step / 2
+			boxes = []extent{{side, side}}
+		}
+		if in.Turns[c] {
+			for i := 1; i < len(boxes); i += 3 {
+				boxes[i] = extent{boxes[i].height, boxes[i].width}
+			}
+		}
+		windows[c] = coverExtents(&in.Params.Windows, boxes, firstLevel)
+	})
+	for _, window := range slices.Concat(windows...) {
+		firstLevel = min(firstLevel, window.FirstLevel)
+	}
+	return windows, firstLevel
+}
+
+// coverExtents adds, one at a time, the window that most improves how well the boxes can be matched.
+func coverExtents(p *params.Windows, boxes []extent, coarsest int) []model.Window {
+	smallest := boxes[len(boxes)/20].side() / p.SizeMargin
+	first := min(max(int(math.Round(2*math.Log2(smallest/math.Sqrt(float64(p.MinArea+p.MaxArea)/2)))), 0), coarsest)
+	var targets []extent
+	for _, i := range samples.Spread(len(boxes), 100) {
+		for _, octaves := range []float64{-0.25, -0.125, 0, 0.125} {
+			targets = append(targets, boxes[i].scaled(math.Exp2(octaves)))
+		}
+	}
+	var candidates []model.Window
+	var matches [][]float64
+	for height := 3; height <= model.MaxWindowSide-4; height++ {
+		for width := 3; width <= model.MaxWindowSide-4 && width*height <= p.MaxArea; width++ {
+			window := model.Window{Width: width, Height: height, FirstLevel: first, LastLevel: model.MaxLevel}
+			if width*height < p.MinArea {
+				window.LastLevel = 1
+			}
+			if width*height >= p.SmallestArea && window.FirstLevel <= window.LastLevel {
+				candidates, matches = append(candidates, window), append(matches, match(window, targets))
+			}
+		}
+	}
+	var chosen []model.Window
+	covered := make([]float64, len(targets))
+	for len(chosen) < model.MaxWindows {
+		best, bestGain := 0, -1.0
+		for c := range candidates {
+			var gain float64
+			for i, overlap := range matches[c] {
+				gain += max(overlap-covered[i], 0) / float64(len(targets))
+			}
+			if gain > bestGain {
+				best, bestGain = c, gain
+			}
+		}
+		if bestGain < p.MinGain && len(chosen) > 0 {
+			break
+		}
+		chosen = append(chosen, candidates[best])
+		for i, overlap := range matches[best] {
+			covered[i] = max(covered[i], overlap)
+		}
+	}
+	// Windows of one height share their column sums.
+	slices.SortStableFunc(chosen, func(a, b model.Window) int { return cmp.Compare(a.Height, b.Height) })
+	return chosen
+}
+
+// match is each target's overlap with the window, centred on it at the best level.
+func match(window model.Window, targets []extent) []float64 {
+	overlaps := make([]float64, len(targets))
+	for level := window.FirstLevel; level <= window.LastLevel; level++ {
+		w := extent{float64(window.Width), float64(window.Height)}.scaled(math.Exp2(float64(level) / 2))
+		for i, target := range targets {
+			both := min(w.width, target.width) * min(w.height, target.height)
+			overlaps[i] = max(overlaps[i], both/(w.width*w.height+target.width*target.height-both))
+		}
+	}
+	return overlaps
+}

@@ -1,0 +1,89 @@
+// Package localize finds the objects in photos that have a label and no box.
+package localize
+
+import (
+	"context"
+
+	"seelatch/engine/learn/internal/features"
+	"seelatch/engine/learn/internal/job"
+	"seelatch/engine/learn/internal/samples"
+	"seelatch/internal/params"
+)
+
+// Method is one way of finding objects.
+type Method interface {
+	// Localize returns nil if the method does not suit the category's photos.
+	Localize(ctx context.Context, in *Input, category int) (*Result, error)
+}
+
+// Input is what every method may read.
+type Input struct {
+	Job    *job.Job
+	Params *params.Params
+	Set    samples.Set
+	Space  *features.Space
+}
+
+// Result is where a method found a category.
+type Result struct {
+	Source  Source
+	Objects []Object
+}
+
+// Object is an instance in one photo of the set.
+type Object struct {
+	Photo int
+	samples.Annotation
+}
+
+// Source says where most of a category's boxes came from.
+type Source string
+
+// The sources.
+const (
+	FromUser       Source = "given"
+	FromDifference Source = "difference"
+	FromPattern    Source = "pattern"
+	FromRelevance  Source = "relevance"
+)
+
+// Unboxed lists the categories that some photo shows without a box.
+func Unboxed(set samples.Set) (categories []int) {
+	for c := range set.Names {
+		if len(set.Where(func(p *samples.Photo) bool { return p.Unboxed(c) })) > 0 {
+			categories = append(categories, c)
+		}
+	}
+	return categories
+}
+
+// Annotate finds each category by the first method that suits it. It returns the annotated set, and each category's source.
+func Annotate(ctx context.Context, in *Input, methods ...Method) (samples.Set, []Source, error) {
+	set, sources := in.Set.Clone(), make([]Source, len(in.Set.Names))
+	for c := range sources {
+		sources[c] = FromUser
+	}
+	for _, c := range Unboxed(in.Set) {
+		result, err := first(ctx, in, methods, c)
+		if err != nil {
+			return set, nil, err
+		}
+		for _, o := range result.Objects {
+			o.Category, o.Found = c, true
+			set.Photos[o.Photo].Annotations = append(set.Photos[o.Photo].Annotations, o.Annotation)
+		}
+		if len(in.Set.Given(c)) < len(result.Objects) {
+			sources[c] = result.Source
+		}
+	}
+	return set, sources, nil
+}
+
+func first(ctx context.Context, in *Input, methods []Method, category int) (*Result, error) {
+	for _, method := range methods {
+		if result, err := method.Localize(ctx, in, category); result != nil || err != nil {
+			return result, err
+		}
+	}
+	return &Result{}, nil
+}

@@ -1,0 +1,75 @@
+// Package paper learns Ommer and Buhmann's own model, and the kernel terms that the grid model can borrow from it.
+package paper
+
+import (
+	"context"
+
+	"seelatch/engine/internal/pipeline"
+	"seelatch/engine/internal/shape"
+	"seelatch/engine/learn/internal/job"
+	"seelatch/engine/learn/internal/samples"
+	"seelatch/internal/model"
+	"seelatch/internal/params"
+)
+
+// paperTrainer runs Algorithms 3 and 5, and fits the classifiers of Eq. 16.
+type paperTrainer struct {
+	bindingTrainer
+	settings   *params.Paper
+	sampling   *params.Codebook
+	sceneRidge float32
+	model      *model.Model
+	paper      *model.Paper
+	scenes     []shape.Scene     // of each photo
+	analysers  []*shape.Analyser // one for each worker, round its binder
+}
+
+// Result is a model that is not yet calibrated.
+type Result struct {
+	Model    model.Model
+	Set      samples.Set         // with the boxes that were found
+	Evidence []pipeline.Evidence // of each photo, by the classifiers that never saw it
+}
+
+// Learn takes photos without annotations.
+func Learn(ctx context.Context, j *job.Job, settings *params.Params, set samples.Set, size int) (Result, error) {
+	paper := &model.Paper{Harris: settings.Paper.Harris, Several: len(set.Where(func(p *samples.Photo) bool { return len(p.Labels) != 1 })) > 0}
+	p := &paperTrainer{settings: &settings.Paper, sampling: &settings.Codebook, paper: paper}
+	p.model = &model.Model{Size: size, Search: settings.Search, Paper: paper}
+	for _, name := range set.Names {
+		p.model.Categories = append(p.model.Categories, model.Category{Name: name})
+	}
+	fit, locate := settings.Paper.One, p.learnOneObject
+	if paper.Several {
+		fit, locate = settings.Paper.Several, p.learnSeveralObjects
+	}
+	p.bindingTrainer, p.sceneRidge = bindingTrainer{job: j, set: set, params: fit.Kernels, kernels: &paper.Kernels}, fit.SceneRidge
+	for _, step := range []func(context.Context) error{p.learnWords, p.learnLandmarks, p.observe, p.learnScenes, p.learnPresence, locate} {
+		if err := step(ctx); err != nil {
+			return Result{}, err
+		}
+	}
+	paper.Shape = p.shapes[samples.All]
+	out := Result{*p.model, set.Clone(), make([]pipeline.Evidence, len(set.Photos))}
+	return out, j.Each(ctx, "Checking held-out photos", len(set.Photos), func(worker, i int) {
+		out.Evidence[i] = p.analyse(worker, new(p.viewOf(i))).Evidence().Clone()
+		photo := &out.Set.Photos[i]
+		for _, v := range p.views {
+			if v.scene == &p.scenes[i] && photo.Shows(v.category) {
+				photo.Annotations = append(photo.Annotations, samples.Annotation{Category: v.category, Box: v.scene.Box(v.place), Found: true, Certainty: 1})
+			}
+		}
+	})
+}
+
+// viewOf returns a whole photo, with no category or place.
+func (p *paperTrainer) viewOf(photo int) view {
+	return view{scene: &p.scenes[photo], labels: p.set.Photos[photo].Labels, fold: p.set.Photos[photo].Fold}
+}
+
+// analyse turns a worker's analyser to a view's scene, under the classifiers that never saw it.
+func (p *paperTrainer) analyse(worker int, v *view) *shape.Analyser {
+	a := p.analysers[worker]
+	a.Begin(v.scene, &p.shapes[v.fold])
+	return a
+}

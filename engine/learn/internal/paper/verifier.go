@@ -1,0 +1,123 @@
+package paper
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"seelatch/engine/internal/compose"
+	"seelatch/engine/internal/pipeline"
+	"seelatch/engine/internal/shape"
+	"seelatch/engine/learn/internal/features"
+	"seelatch/engine/learn/internal/job"
+	"seelatch/engine/learn/internal/samples"
+	"seelatch/internal/geom"
+	"seelatch/internal/model"
+	"seelatch/internal/params"
+)
+
+type verifierTrainer struct {
+	bindingTrainer
+	space *features.Space
+}
+
+// Verifier teaches stage 6 its compositions and pairs, from the true boxes and those that the
+// held-out vote put forward. It also returns the held-out evidence with their terms added.
+func Verifier(ctx context.Context, j *job.Job, p *params.Verifier, set samples.Set, space *features.Space, heldOut []pipeline.Evidence) (*model.Verifier, []pipeline.Evidence, error) {
+	verifier := &model.Verifier{Side: p.Side, Finer: p.Finer}
+	t := &verifierTrainer{bindingTrainer{job: j, set: set, params: p.Kernels, kernels: &verifier.Kernels}, space}
+	if err := t.learnBoxLandmarks(ctx, verifier); err != nil {
+		return nil, nil, err
+	}
+	m := space.Model
+	m.Verifier = verifier
+	verifiers, views := job.PerWorker(j, func() shape.Verifier { return shape.NewVerifier(&m) }), make([][]view, len(set.Photos))
+	err := j.Each(ctx, "Describing boxes", len(views), func(worker, i int) {
+		sampler := verifiers[worker].Sampler
+		sampler.Begin(t.fieldsOf(worker, i))
+		for _, box := range t.taughtBoxes(i, &heldOut[i], p.Boxes/len(views)+1) {
+			views[i] = append(views[i], view{new(sampler.Scene(box.box).Clone()), box.labels, set.Photos[i].Fold, box.category, sampler.Place})
+		}
+	})
+	if err != nil {
+		return nil, nil, err
+	}
+	t.views = slices.Concat(views...)
+	for _, v := range verifiers {
+		t.binders = append(t.binders, v.Binder)
+	}
+	if err := t.learnRelevance(ctx, true, false); err != nil {
+		return nil, nil, err
+	}
+	if err := t.learnCompositions(ctx, ownCategory); err != nil {
+		return nil, nil, err
+	}
+	if err := t.learnPairs(ctx, ownCategory); err != nil {
+		return nil, nil, err
+	}
+	verifier.Shape = t.shapes[samples.All]
+	evidence := make([]pipeline.Evidence, len(heldOut))
+	return verifier, evidence, j.Each(ctx, "Verifying held-out boxes", len(evidence), func(worker, i int) {
+		evidence[i] = heldOut[i].Clone()
+		verifiers[worker].Verify(&evidence[i], t.fieldsOf(worker, i), &t.shapes[set.Photos[i].Fold])
+	})
+}
+
+func (t *verifierTrainer) fieldsOf(worker, photo int) []compose.Field {
+	t.space.Pipelines[worker].Extract(t.set.Photos[photo].Picture)
+	return t.space.Pipelines[worker].Fields[t.space.Model.FirstLevel:]
+}
+
+// learnBoxLandmarks draws the landmarks from the true boxes of random photos, and from photos that have none.
+func (t *verifierTrainer) learnBoxLandmarks(ctx context.Context, verifier *model.Verifier) error {
+	photos := t.job.Random(job.Landmarks).Perm(len(t.set.Photos))
+	// Those with boxes first.
+	slices.SortStableFunc(photos, func(i, j int) int {
+		return min(len(t.set.Photos[j].Annotations), 1) - min(len(t.set.Photos[i].Annotations), 1)
+	})
+	sceneSamples := make([]sceneSample, min(len(photos), t.params.Landmarks/2))
+	err := t.job.Each(ctx, "Choosing landmarks", len(sceneSamples), func(worker, i int) {
+		sampler, box := shape.NewSampler(verifier, t.space.Model.Dims()), geom.Whole
+		if marks := t.set.Photos[photos[i]].Annotations; len(marks) > 0 {
+			box = marks[t.job.Random(job.Landmarks, i).IntN(len(marks))].Box
+		}
+		sampler.Begin(t.fieldsOf(worker, photos[i]))
+		sceneSamples[i] = sceneSample{sampler.Lattice, sampler.Compositions(box)}
+	})
+	if err == nil {
+		verifier.Scores = t.chooseLandmarks(sceneSamples, t.space.Model.Dims(), t.job.Random(job.Rows))
+	}
+	return err
+}
+
+// taughtBox is a box in which a category is sought, and the categories that it holds.
+type taughtBox struct {
+	box      geom.Box
+	category int
+	labels   []int
+}
+
+// taughtBoxes returns a photo's true boxes, and the strongest of the vote's that are clearly right or clearly wrong.
+func (t *verifierTrainer) taughtBoxes(photo int, evidence *pipeline.Evidence, extra int) (boxes []taughtBox) {
+	e := &t.set.Photos[photo]
+	for _, m := range e.Annotations {
+		if !m.Difficult {
+			boxes = append(boxes, taughtBox{m.Box, m.Category, []int{m.Category}})
+		}
+	}
+	most := len(boxes) + extra
+	candidates := slices.SortedStableFunc(slices.Values(evidence.Candidates), func(a, b pipeline.Candidate) int {
+		return cmp.Compare(b.Terms[model.Vote], a.Terms[model.Vote])
+	})
+	for _, c := range candidates {
+		labels, unclear := e.LabelsAt(c.Box)
+		// A photo without given boxes may show the category anywhere.
+		if !unclear && len(boxes) < most && (slices.Contains(labels, c.Category) || !e.Unboxed(c.Category)) {
+			boxes = append(boxes, taughtBox{c.Box, c.Category, labels})
+		}
+	}
+	if len(boxes) == 0 {
+		boxes = append(boxes, taughtBox{box: geom.Whole, labels: e.Labels})
+	}
+	return boxes
+}

@@ -1,0 +1,81 @@
+package params
+
+import "seelatch/internal/model"
+
+// noveltyWeight cannot be fitted, since no training photo is novel.
+const noveltyWeight = -20
+
+// Default is the fastest preset.
+func Default() Params {
+	return Params{
+		Augment: Augment{Stops: 0.4, Zoom: 0.15, Shift: 4, Noise: 6},
+		Codebook: Codebook{
+			Parts:       model.Parts{EdgeFloor: 12, ColourWeight: 0.8, ColourGain: 3, TextureWeight: 1.4, TextureMargin: 2},
+			ColourWords: 32, ShapeWords: 48, ShapeColour: 0.27, Sharpness: 0.3,
+			Photos: 300, Patches: 24_000, ObjectShare: 0.7, FlatWeight: 0.1,
+		},
+		Whitening:  Whitening{Windows: 2400, Side: 7, Directions: [4]int{256, 128, 64, 40}, Ridge: 0.3, Contrast: 0.3},
+		Difference: Difference{Backgrounds: 60},
+		Relevance: Relevance{
+			Proposals: 40, Budget: 80_000, Weight: 5, Cost: 0.3, GivenCost: 4, Rounds: 2, Negatives: 2000,
+			MinCertainty: 0.7, MinHeldOutAUC: 0.7,
+		},
+		Pattern: Pattern{Side: 7, Seeds: 48, Rounds: 4, Photos: 24, MinShare: 0.12, MinAUC: 0.9, MaxError: 0.03},
+		Upright: Upright{Photos: 24, Similarity: 0.75},
+		Windows: Windows{SmallestArea: 16, MinArea: 40, MaxArea: 76, SizeMargin: 1.4, MinGain: 0.004},
+		Context: Context{Copies: 4, Rows: 4000, Ridges: []float32{0.1, 0.3, 1}, MirrorLeeway: 1.05, EasyAUC: 0.95},
+		Scene:   Scene{Photos: 40, Darker: 1.1, Brighter: 0.77, Leeway: 1.4},
+		Mining: Mining{
+			Rounds: 8, VoteCost: 0.1, BagsCost: 0.3, PositivePhotos: 1000, NegativePhotos: 400, Negatives: 4000,
+			MaxWindows: 10_000, MaxBags: 6000, Batch: 10, WindowBias: 0.3, LevelBias: 0.5, ClutterShare: 0.4,
+			PositiveIoU: 0.5, NegativeIoU: 0.3, Jitter: 0.06,
+		},
+		Regressor: Regressor{Pictures: 500, Boxes: 8, Jitter: 0.15, MinIoU: 0.35, Ridge: 0.15},
+		Calibration: Calibration{
+			Frame: Prior{
+				Mean:      model.Terms{model.Vote: 2, model.Bags: 2, model.Context: 2, model.Novelty: noveltyWeight},
+				Precision: model.Terms{model.Vote: 0.5, model.Bags: 0.5, model.Context: 0.5},
+			},
+			// The context is the same for every box in a frame, so its weight is held near 0.
+			Box: Prior{
+				Mean:      model.Terms{model.Vote: 2.5, model.Bags: 2.5, model.Novelty: noveltyWeight},
+				Precision: model.Terms{model.Vote: 0.5, model.Bags: 0.5, model.Context: 3},
+			},
+			TieVoteToBags: true, FrameContext: true, LabelSmoothing: true, Blur: 0.7, AlarmCost: 2,
+		},
+		Search: model.Search{
+			Voted: 10, Boxes: 32, Verified: 12, Promising: -0.4, RefineAbove: -1.25,
+			PreNMSIoU: 0.6, NMSIoU: 0.3, VotingIoU: 0.4, Inside: 0.7, Softness: 0.5,
+		},
+		Paper: paper(),
+	}
+}
+
+// Accurate has twice the words, verifies more boxes, and adds the kernel terms.
+func Accurate() Params {
+	p := Default()
+	p.Codebook.ColourWords *= 2
+	p.Codebook.ShapeWords *= 2
+	p.Search.Verified = 32
+	p.Verifier = &Verifier{
+		Side: 6, Finer: 1, Boxes: 2500,
+		Kernels: Kernels{Landmarks: 128, RelevanceLandmarks: 32, ShapeLandmarks: 128, PairLandmarks: 128, Fall: 1, Spacing: 0.5, Ridge: 1, PairRidge: 1},
+	}
+	return p
+}
+
+func paper() Paper {
+	one := Kernels{Landmarks: 512, RelevanceLandmarks: 128, ShapeLandmarks: 512, PairLandmarks: 512, Fall: 0.5, Spacing: 0.75, Ridge: 0.1, PairRidge: 0.3}
+	several := one
+	several.Ridge, several.PairRidge = 0.5, 1 // cluttered scenes are mostly noise
+	return Paper{
+		Harris: model.Harris{
+			Points: 800, Weakest: 10, Scales: []int{0, 1, 2}, Strengths: [3]float32{20, 48, 100},
+			EdgeFloor: 20, StrengthWeight: 0.3, ColourWeight: 0.15, Compositions: 40, Radius: 30,
+		},
+		Words: 200, Sharpness: 0.2, SceneLandmarks: 1024, SceneFall: 0.5,
+		One: PaperFit{one, 0.1}, Several: PaperFit{several, 0.5},
+		// The terms are log odds already, and say much the same.
+		Prior: Prior{Mean: model.Terms{model.Context: 0.3, model.Compositions: 0.6, model.Pairs: 0.2}},
+	}
+}
