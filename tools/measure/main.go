@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/alecthomas/kong"
@@ -15,8 +16,9 @@ type options struct {
 	Suite  string `arg:"" enum:"accuracy,speed,guard" help:"Which figures: ${enum}."`
 	Data   string `arg:"" optional:"" type:"existingdir" help:"The folder that holds the data sets."`
 	Quick  bool   `help:"Leave out the slow rows."`
-	Only   string `placeholder:"TEXT" help:"Run only the rows whose lesson has this text."`
+	Only   string `placeholder:"TEXT" help:"Run only the rows whose training has this text."`
 	Preset string `enum:"default,accurate" default:"default" help:"The preset to teach with: ${enum}."`
+	Seeds  uint64 `default:"1" help:"Teach with this many seeds, and give each figure's mean and range."`
 	Keep   string `type:"existingdir" placeholder:"DIR" help:"Keep the packs here, and use those that are here already."`
 }
 
@@ -41,10 +43,10 @@ func measureAll(opt options) error {
 	fmt.Printf(columns, "Taught with", "Figure", "Target", "Measured", "")
 	ran, missed := 0, 0
 	for _, r := range suite(opt.Suite, opt.Preset) {
-		if r.slow && opt.Quick || !strings.Contains(r.lesson.String(), opt.Only) {
+		if r.slow && opt.Quick || !strings.Contains(r.training.String(), opt.Only) {
 			continue
 		}
-		for _, f := range b.measure(r) {
+		for _, f := range b.measureSeeds(r, opt.Seeds) {
 			verdict := ""
 			ran++
 			if !f.met {
@@ -52,7 +54,7 @@ func measureAll(opt options) error {
 			} else if f.target != "" {
 				verdict = "ok"
 			}
-			fmt.Printf(columns, r.lesson, f.name, f.target, f.measured, verdict)
+			fmt.Printf(columns, r.training, f.name, f.target, f.measured, verdict)
 		}
 	}
 	if ran == 0 {
@@ -66,51 +68,47 @@ func measureAll(opt options) error {
 
 // A row is one promise: a pack, and what it must show.
 type row struct {
-	lesson lesson
-	check  check
-	slow   bool // left out by --quick
+	training training
+	check    check
+	slow     bool // left out by --quick
 }
 
-// lesson is how a pack is taught. Rows with the same lesson share the pack. A row with none gets no pack.
-type lesson struct {
+// training is how a pack is taught. Rows with the same training share the pack. A row with none gets no pack.
+type training struct {
 	folder string // under the data folder
 	flags  string // of seelatch train
 }
 
-func (l lesson) String() string { return strings.TrimSpace(l.folder + " " + l.flags) }
+func (l training) String() string { return strings.TrimSpace(l.folder + " " + l.flags) }
 
 // check measures a pack.
 type check func(b *bench, pack string) ([]figure, error)
 
-// figure is one line of the table.
-type figure struct {
-	name, target, measured string
-	met                    bool
-}
-
-func noted(name string, value float64, unit string) figure {
-	return figure{name: name, measured: fmt.Sprintf("%.2f %s", value, unit), met: true}
-}
-
-func atMost(name string, value, most float64, unit string) figure {
-	return figure{name, fmt.Sprint("at most ", most, " ", unit), fmt.Sprintf("%.2f %s", value, unit), value <= most}
-}
-
-func atLeast(name string, value, least float64, unit string) figure {
-	const rounding = 1e-9
-	return figure{name, fmt.Sprint("at least ", least, " ", unit), fmt.Sprintf("%.2f %s", value, unit), value+rounding >= least}
-}
-
 // bench is what the rows share.
 type bench struct{ data, scratch, packs, preset string }
 
+// measureSeeds merges the figures of several seeds by name.
+func (b *bench) measureSeeds(r row, seeds uint64) []figure {
+	figures := b.measure(r, 0)
+	for seed := uint64(1); seed < seeds && r.training != (training{}); seed++ {
+		for _, f := range b.measure(r, seed) {
+			if i := slices.IndexFunc(figures, func(other figure) bool { return other.name == f.name }); i >= 0 {
+				figures[i] = figures[i].with(f)
+			} else {
+				figures = append(figures, f)
+			}
+		}
+	}
+	return figures
+}
+
 // measure counts a row that cannot be run as a miss.
-func (b *bench) measure(r row) []figure {
-	pack := filepath.Join(b.packs, strings.NewReplacer("/", "-", " ", "").Replace(r.lesson.String())+"-"+b.preset+".pack")
+func (b *bench) measure(r row, seed uint64) []figure {
+	pack := filepath.Join(b.packs, strings.NewReplacer("/", "-", " ", "").Replace(r.training.String())+fmt.Sprintf("-%s-%d.pack", b.preset, seed))
 	var figures []figure
 	var err error
-	if _, missing := os.Stat(pack); missing != nil && r.lesson != (lesson{}) {
-		figures, err = b.teach(filepath.Join(b.data, r.lesson.folder), pack, strings.Fields(r.lesson.flags)...)
+	if _, missing := os.Stat(pack); missing != nil && r.training != (training{}) {
+		figures, err = b.teach(filepath.Join(b.data, r.training.folder), pack, append(strings.Fields(r.training.flags), fmt.Sprint("--seed=", seed))...)
 	}
 	if err == nil {
 		var more []figure
@@ -134,6 +132,6 @@ func passes(name, target string) check {
 		if _, _, err := run("make", target); err != nil {
 			return nil, err
 		}
-		return []figure{{name, "make " + target + " passes", "passed", true}}, nil
+		return []figure{{name: name, target: "make " + target + " passes", measured: "passed", met: true}}, nil
 	}
 }

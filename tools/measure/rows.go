@@ -5,14 +5,14 @@ import "seelatch/tools/internal/pinlog"
 const noReuse = "--no-reuse"
 
 var (
-	hallway = lesson{folder: "hallway/train"}
-	catflap = lesson{folder: "catflap/train"}
-	boards  = lesson{folder: "boards/train"}
-	raccoon = lesson{folder: "raccoon/train"}
-	voc     = lesson{folder: "voc10/train"}
+	hallway = training{folder: "hallway/train"}
+	catflap = training{folder: "catflap/train"}
+	boards  = training{folder: "boards/train"}
+	raccoon = training{folder: "raccoon/train"}
+	voc     = training{folder: "voc10/train"}
 )
 
-func (l lesson) labelsOnly() lesson { return lesson{l.folder, "--ignore-boxes"} }
+func (l training) labelsOnly() training { return training{l.folder, "--ignore-boxes"} }
 
 const visitors = "hallway/frames"
 
@@ -32,15 +32,15 @@ func suite(name, preset string) []row {
 // floorRows are what every change must keep.
 func floorRows() []row {
 	return []row{
-		{lesson: hallway, check: switches("native", native, asItIs(visitors))},
-		{lesson: hallway, check: switches("arm64 in QEMU", arm64, asItIs(visitors))},
-		{lesson: hallway, check: staysQuiet("voc10/test", 2)},
-		{lesson: hallway, check: staysQuiet("boards/test", 2)},
-		{lesson: lesson{folder: "components/train"}, check: scores("components/test", top1(98), auc(99.5))},
-		{lesson: catflap.labelsOnly(), check: scores("catflap/test", auc(99))},
-		{lesson: catflap, check: scores("catflap/test", ap(95))},
-		{lesson: boards, check: scores("boards/test", ap(68))},
-		{lesson: boards.labelsOnly(), check: scores("boards/test", ap(45))},
+		{training: hallway, check: switches("native", native, asItIs(visitors))},
+		{training: hallway, check: switches("arm64 in QEMU", arm64, asItIs(visitors))},
+		{training: hallway, check: staysQuiet("voc10/test", 2)},
+		{training: hallway, check: staysQuiet("boards/test", 2)},
+		{training: training{folder: "components/train"}, check: scores("components/test", top1(98), auc(99.5))},
+		{training: catflap.labelsOnly(), check: scores("catflap/test", auc(99), ap(90))},
+		{training: catflap, check: scores("catflap/test", ap(95))},
+		{training: boards, check: scores("boards/test", ap(68))},
+		{training: boards.labelsOnly(), check: scores("boards/test", ap(45))},
 	}
 }
 
@@ -50,24 +50,24 @@ func goalRows(preset string) []row {
 		caltech = top1(74)
 	}
 	return slow([]row{
-		{lesson: hallway, check: switches("half as bright", native, disturbed(brightness(0.5)))},
-		{lesson: hallway, check: switches("1.5 times as bright", native, disturbed(brightness(1.5)))},
-		{lesson: hallway, check: switches("with noise", native, disturbed(noise))},
-		{lesson: hallway, check: switches("shifted", native, disturbed(shift))},
-		{lesson: catflap, check: calibration("catflap/test")},
-		{lesson: boards, check: scores("boards/test", ap(78))},
-		{lesson: boards, check: calibration("boards/test")},
-		{lesson: boards.labelsOnly(), check: calibration("boards/test")},
-		{lesson: lesson{folder: "boards/train-5-boxes"}, check: scores("boards/test", ap(62))},
-		{lesson: raccoon.labelsOnly(), check: scores("raccoon/test", auc(91), ap(42))},
-		{lesson: raccoon.labelsOnly(), check: calibration("raccoon/test")},
-		{lesson: raccoon, check: scores("raccoon/test", ap(58))},
-		{lesson: raccoon, check: calibration("raccoon/test")},
-		{lesson: voc.labelsOnly(), check: scores("voc10/test", auc(84), ap(8))},
-		{lesson: voc.labelsOnly(), check: calibration("voc10/test")},
-		{lesson: voc, check: scores("voc10/test", ap(24))},
-		{lesson: voc, check: calibration("voc10/test")},
-		{lesson: lesson{folder: "caltech101/train"}, check: scores("caltech101/test", caltech)},
+		{training: hallway, check: switches("half as bright", native, disturbed(brightness(0.5)))},
+		{training: hallway, check: switches("1.5 times as bright", native, disturbed(brightness(1.5)))},
+		{training: hallway, check: switches("with noise", native, disturbed(noise))},
+		{training: hallway, check: switches("shifted", native, disturbed(shift))},
+		{training: catflap, check: calibration("catflap/test")},
+		{training: boards, check: scores("boards/test", ap(78))},
+		{training: boards, check: calibration("boards/test")},
+		{training: boards.labelsOnly(), check: calibration("boards/test")},
+		{training: training{folder: "boards/train-5-boxes"}, check: scores("boards/test", ap(62))},
+		{training: raccoon.labelsOnly(), check: scores("raccoon/test", auc(91), ap(42))},
+		{training: raccoon.labelsOnly(), check: calibration("raccoon/test")},
+		{training: raccoon, check: scores("raccoon/test", ap(58))},
+		{training: raccoon, check: calibration("raccoon/test")},
+		{training: voc.labelsOnly(), check: scores("voc10/test", auc(84), ap(8))},
+		{training: voc.labelsOnly(), check: calibration("voc10/test")},
+		{training: voc, check: scores("voc10/test", ap(24))},
+		{training: voc, check: calibration("voc10/test")},
+		{training: training{folder: "caltech101/train"}, check: scores("caltech101/test", caltech)},
 		{check: passes("kernel camera and GPIO, arm64", "test-vm")},
 	})
 }
@@ -75,25 +75,25 @@ func goalRows(preset string) []row {
 func speedRows() []row {
 	heads, circuits := cameraSized("catflap/test"), cameraSized("boards/test")
 	return append([]row{
-		{lesson: catflap, check: instructions("no reuse", arm64, heads, 21, noReuse)},
-		{lesson: boards, check: instructions("no reuse", arm64, circuits, 32, noReuse)},
-		{lesson: hallway, check: instructions("a visit", arm64, stretch(visitors, 160, 259), 7)},
-		{lesson: hallway, check: instructions("an empty room", arm64, stretch(visitors, 160, 195), 2)},
-		{lesson: catflap, check: reuseOverhead(heads, 5)},
-		{lesson: hallway, check: reuseAgrees("as recorded", asItIs(visitors), 2)},
-		{lesson: hallway, check: reuseAgrees("with noise", disturbed(noise), 2)},
-		{lesson: catflap, check: instructions("no reuse", armv7, heads, 0, noReuse)},
-		{lesson: catflap, check: race(heads, 1.5, 1.6)},
-		{lesson: boards, check: race(circuits, 0, 1.6)},
-		{lesson: catflap, check: profile(heads)},
-		{lesson: boards, check: profile(circuits)},
-		{lesson: hallway, check: residentMemory(visitors, 24)},
-		{lesson: catflap, check: workingMemory(4)},
-		{lesson: boards, check: workingMemory(4)},
-		{lesson: catflap, check: packSize(128)},
+		{training: catflap, check: instructions("no reuse", arm64, heads, 21, noReuse)},
+		{training: boards, check: instructions("no reuse", arm64, circuits, 32, noReuse)},
+		{training: hallway, check: instructions("a visit", arm64, stretch(visitors, 160, 259), 7)},
+		{training: hallway, check: instructions("an empty room", arm64, stretch(visitors, 160, 195), 2)},
+		{training: catflap, check: reuseOverhead(heads, 5)},
+		{training: hallway, check: reuseAgrees("as recorded", asItIs(visitors), 2)},
+		{training: hallway, check: reuseAgrees("with noise", disturbed(noise), 2)},
+		{training: catflap, check: instructions("no reuse", armv7, heads, 0, noReuse)},
+		{training: catflap, check: race(heads, 1.5, 1.6)},
+		{training: boards, check: race(circuits, 0, 1.6)},
+		{training: catflap, check: profile(heads)},
+		{training: boards, check: profile(circuits)},
+		{training: hallway, check: residentMemory(visitors, 24)},
+		{training: catflap, check: workingMemory(4)},
+		{training: boards, check: workingMemory(4)},
+		{training: catflap, check: packSize(128)},
 		{check: trains(hallway.folder, 20, 2000)},
 	}, slow([]row{
-		{lesson: voc, check: packSize(400)},
+		{training: voc, check: packSize(400)},
 		{check: trains(voc.folder, 300, 2000)},
 		{check: trains("caltech101/train", 900, 2000)},
 		{check: scales(voc.folder, 10)},

@@ -73,7 +73,7 @@ func reuseAgrees(name string, frames footage, most float64) check {
 }
 
 func judge(build string, spans, visits []pinlog.Span) []figure {
-	times := figure{"times on, " + build, fmt.Sprint("exactly ", len(visits)), strconv.Itoa(len(spans)), len(spans) == len(visits)}
+	times := figure{name: "times on, " + build, target: fmt.Sprint("exactly ", len(visits)), measured: strconv.Itoa(len(spans)), met: len(spans) == len(visits)}
 	if !times.met {
 		times.measured += fmt.Sprint(", in frames ", spans)
 		return []figure{times}
@@ -85,7 +85,7 @@ func judge(build string, spans, visits []pinlog.Span) []figure {
 			seconds := float64(edge(spans[i])-edge(visit)) / framesPerSecond
 			lags, met = append(lags, fmt.Sprintf("%+.1f", seconds)), met && -most <= seconds && seconds <= most
 		}
-		return figure{name + ", " + build, fmt.Sprintf("within %v s", most), strings.Join(lags, " ") + " s", met}
+		return figure{name: name + ", " + build, target: fmt.Sprintf("within %v s", most), measured: strings.Join(lags, " ") + " s", met: met}
 	}
 	return []figure{
 		times,

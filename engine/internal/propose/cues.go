@@ -27,15 +27,18 @@ const (
 	cueCount
 )
 
-// cueWeights turn cues into log odds. docs/method.md says how they were fitted.
-var cueWeights = [cueCount]float32{
+// Cues has a value for each sign.
+type Cues [cueCount]float32
+
+// CueWeights turn cues into log odds. The program in fitcues fits them.
+var CueWeights = Cues{
 	logShare: 1.1, share: -2.2, offCentre: -3.3, elongation: -0.8, sidesAtBorder: -1.9,
 	ringSaliency: -1.7, saliencyFit: 2, leak: -1.6,
 	ringContrast: 1.5, weakestSide: 2.2, ownTones: 1.5, variety: 2.3,
 	textureOverRing: 2.2, textureOverAll: 2.9, wholeRegions: 2.1,
 }
 
-func (v *integralImage) cues(box image.Rectangle) (c [cueCount]float32) {
+func (v *integralImage) cues(box image.Rectangle) (c Cues) {
 	depth := max(int(math.Sqrt(float64(area(box)))/5), 2)
 	all, in := v.tally(v.frame), v.tally(box)
 	ring := v.tally(box.Inset(-depth)).less(in)

@@ -3,6 +3,7 @@ package propose
 import (
 	"cmp"
 	"image"
+	"iter"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -21,13 +22,13 @@ const alike = 0.8
 
 // Objects proposes up to most boxes that look like whole objects, likeliest first.
 func Objects(s *Thumbnail, most int, r *rand.Rand) []Proposal {
-	integral, boxes := candidateBoxes(s, r)
-	all := make([]Proposal, len(boxes))
-	for i, box := range boxes {
-		all[i].Box = geom.FromRect(box, s.Size)
-		for c, cue := range integral.cues(box) {
-			all[i].Objectness += cueWeights[c] * cue
+	var all []Proposal
+	for box, cues := range Candidates(s, r) {
+		p := Proposal{Box: box}
+		for c, cue := range cues {
+			p.Objectness += CueWeights[c] * cue
 		}
+		all = append(all, p)
 	}
 	slices.SortStableFunc(all, func(a, b Proposal) int { return cmp.Compare(b.Objectness, a.Objectness) })
 	var kept []Proposal
@@ -37,6 +38,18 @@ func Objects(s *Thumbnail, most int, r *rand.Rand) []Proposal {
 		}
 	}
 	return kept
+}
+
+// Candidates yields every box that Objects ranks.
+func Candidates(s *Thumbnail, r *rand.Rand) iter.Seq2[geom.Box, Cues] {
+	return func(yield func(geom.Box, Cues) bool) {
+		integral, boxes := candidateBoxes(s, r)
+		for _, box := range boxes {
+			if !yield(geom.FromRect(box, s.Size), integral.cues(box)) {
+				return
+			}
+		}
+	}
 }
 
 // candidateBoxes gathers boxes from saliency, from two segmentations and from the middle of the picture.

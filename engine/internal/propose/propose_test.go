@@ -21,15 +21,15 @@ func TestBothKindsOfProposalFindAPartOnTheBelt(t *testing.T) {
 	belt := scene.New(size.X, size.Y, 1)
 	var backgrounds []*Thumbnail
 	for range 8 {
-		backgrounds = append(backgrounds, NewThumbnail(belt.Background(), 4))
+		backgrounds = append(backgrounds, NewThumbnail(belt.Background()))
 	}
 	var byDifference, byLooks int
 	for i := range photos {
 		frame, boxes := belt.Photo(scene.Gear)
-		if holds(Difference(NewThumbnail(frame, 4), backgrounds), boxes[0]) {
+		if holds(Difference(NewThumbnail(frame), backgrounds), boxes[0]) {
 			byDifference++
 		}
-		if holds(Objects(NewThumbnail(frame, 4), 3, rand.New(rand.NewPCG(1, uint64(i)))), boxes[0]) {
+		if holds(Objects(NewThumbnail(frame), 3, rand.New(rand.NewPCG(1, uint64(i)))), boxes[0]) {
 			byLooks++
 		}
 	}
@@ -40,17 +40,17 @@ func TestBothKindsOfProposalFindAPartOnTheBelt(t *testing.T) {
 
 func TestNeitherExposureNorAnotherSceneIsADifference(t *testing.T) {
 	frame := scene.New(size.X, size.Y, 1).Background()
-	backgrounds := []*Thumbnail{NewThumbnail(frame, 4)}
+	backgrounds := []*Thumbnail{NewThumbnail(frame)}
 	for i, v := range frame.Y {
 		frame.Y[i] = byte(int(v) * 3 / 4)
 	}
-	if got := Difference(NewThumbnail(frame, 4), backgrounds); got != nil {
+	if got := Difference(NewThumbnail(frame), backgrounds); got != nil {
 		t.Errorf("a darker copy gives %v", got)
 	}
 	for i := range frame.Y {
 		frame.Y[i] = byte(i % size.X * 3)
 	}
-	if got := Difference(NewThumbnail(frame, 4), backgrounds); got != nil {
+	if got := Difference(NewThumbnail(frame), backgrounds); got != nil {
 		t.Errorf("another scene gives %v", got)
 	}
 }

@@ -21,8 +21,9 @@ type Thumbnail struct {
 	Pix  [][4]byte // Y, Cb, Cr, and the texture that shrinking has smoothed away
 }
 
-// NewThumbnail shrinks a picture by a whole factor.
-func NewThumbnail(picture *image.YCbCr, factor int) *Thumbnail {
+// NewThumbnail shrinks a picture to a quarter of its sides.
+func NewThumbnail(picture *image.YCbCr) *Thumbnail {
+	const factor = 4
 	size := picture.Rect.Size().Div(factor)
 	s := &Thumbnail{size, make([][4]byte, size.X*size.Y)}
 	small := pyramid.Plane{Pix: make([]byte, len(s.Pix)), Stride: size.X, Size: size}

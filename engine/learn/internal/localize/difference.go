@@ -9,20 +9,17 @@ import (
 	"seelatch/internal/params"
 )
 
-// thumbnailFactor shrinks a picture for proposals.
-const thumbnailFactor = 4
-
 // Changes returns what each photo has that the background photos lack, or nil where no background matches it.
 func Changes(ctx context.Context, j *job.Job, p *params.Difference, set samples.Set) (changes [][]propose.Proposal, fixedCamera bool, err error) {
 	empty := set.Backgrounds()
 	var backgrounds []*propose.Thumbnail
 	for _, i := range samples.Some(empty, p.Backgrounds) {
-		backgrounds = append(backgrounds, propose.NewThumbnail(set.Photos[i].Picture, thumbnailFactor))
+		backgrounds = append(backgrounds, propose.NewThumbnail(set.Photos[i].Picture))
 	}
 	changes = make([][]propose.Proposal, len(set.Photos))
 	err = j.Each(ctx, "Comparing with the background", len(set.Photos), func(_, i int) {
 		if photo := &set.Photos[i]; len(photo.Labels) > 0 && len(backgrounds) > 0 {
-			changes[i] = propose.Difference(propose.NewThumbnail(photo.Picture, thumbnailFactor), backgrounds)
+			changes[i] = propose.Difference(propose.NewThumbnail(photo.Picture), backgrounds)
 		}
 	})
 	matched, labelled := 0, len(set.Photos)-len(empty)

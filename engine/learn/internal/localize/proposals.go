@@ -31,7 +31,7 @@ func (r *Relevance) proposals(ctx context.Context, in *Input) ([][]Proposal, err
 		photo, boxes, pipe := &photos[i], r.Changes[i], in.Space.Pipelines[worker]
 		if boxes == nil {
 			most := min(max(p.Budget/len(photos), 10), p.Proposals)
-			boxes = propose.Objects(propose.NewThumbnail(photo.Picture, thumbnailFactor), most, in.Job.Random(job.Localize, i))
+			boxes = propose.Objects(propose.NewThumbnail(photo.Picture), most, in.Job.Random(job.Localize, i))
 		}
 		for _, a := range photo.Annotations {
 			boxes = append(boxes, propose.Proposal{Box: a.Box, Objectness: givenObjectness})
