@@ -23,10 +23,10 @@ func openNumberedCamera(_ context.Context, number int, opt Options) (Source, err
 }
 
 // attachedCameras tries each number in turn, since OpenCV has no list.
-func attachedCameras() []Camera {
+func attachedCameras(ctx context.Context) []Camera {
 	var cameras []Camera
 	for number := 0; ; number++ {
-		source, err := openNumberedCamera(context.Background(), number, Options{}.withCameraDefaults())
+		source, err := openNumberedCamera(ctx, number, Options{}.withCameraDefaults())
 		if err != nil {
 			return cameras
 		}

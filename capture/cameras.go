@@ -16,5 +16,5 @@ type Camera struct {
 
 // Cameras lists USB cameras, then Raspberry Pi camera modules.
 func Cameras(ctx context.Context) []Camera {
-	return append(attachedCameras(), cameraModules(ctx)...)
+	return append(attachedCameras(ctx), cameraModules(ctx)...)
 }

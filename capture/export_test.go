@@ -9,7 +9,11 @@ var (
 	WriteFile            = writeFile
 	OpenStream           = openStream
 	OpenRpicam           = openRpicam
+	OpenWebcam           = webcamSystem.open
+	ListWebcams          = webcamSystem.cameras
 	BoardISP             = boardISP
 
 	Red, Green, Blue, Black = red, green, blue, black
 )
+
+type WebcamSystem = webcamSystem

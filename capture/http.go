@@ -12,15 +12,13 @@ import (
 	"time"
 )
 
-// cameraClient goes through no proxy, and keeps no idle connection: small cameras serve only one at a time.
-var cameraClient = &http.Client{Transport: &http.Transport{DisableKeepAlives: true}}
-
 // httpCamera reads an MJPEG stream, or fetches a still at the frame rate.
 type httpCamera struct {
 	ctx     context.Context
 	cancel  context.CancelCauseFunc
 	silence *time.Timer // runs only while waiting for the camera
-	address string
+	address *url.URL
+	client  *http.Client
 	opt     Options
 
 	body    io.ReadCloser
@@ -29,18 +27,23 @@ type httpCamera struct {
 	fetched time.Time
 }
 
-func openHTTP(ctx context.Context, address string, opt Options) (Source, error) {
-	c := &httpCamera{address: address, opt: opt, frames: jpegStream{bufio.NewReaderSize(nil, 32<<10)}}
+func openHTTP(ctx context.Context, name string, opt Options) (Source, error) {
+	address, err := parseAddress(name)
+	if err != nil {
+		return nil, err
+	}
+	c := &httpCamera{address: address, opt: opt.withCameraDefaults(), frames: jpegStream{bufio.NewReaderSize(nil, 32<<10)}}
+	c.client = &http.Client{Transport: &authenticator{host: address.Host, user: address.User}}
 	c.ctx, c.cancel = context.WithCancelCause(ctx)
-	c.silence = time.AfterFunc(opt.Timeout, func() { c.cancel(silentFor(opt.Timeout)) })
+	c.silence = time.AfterFunc(c.opt.Timeout, func() { c.cancel(silenceError(c.opt.Timeout)) })
 	defer c.silence.Stop()
-	err := c.fetch()
+	err = c.fetch()
 	if err == nil {
 		return c, nil
 	}
 	c.Close()
 	if errors.Is(err, errVideoStream) {
-		return openVideoStream(address, opt)
+		return openVideoStream(ctx, name, opt)
 	}
 	return nil, err
 }
@@ -48,12 +51,13 @@ func openHTTP(ctx context.Context, address string, opt Options) (Source, error) 
 var errVideoStream = errors.New("the address gives video, not JPEG pictures")
 
 func (c *httpCamera) fetch() error {
-	request, err := http.NewRequestWithContext(c.ctx, http.MethodGet, c.address, nil)
-	if err != nil || request.URL.Host == "" {
-		return errors.New("not a valid address: in a password, write # as %23, / as %2F and ? as %3F")
+	request, err := http.NewRequestWithContext(c.ctx, http.MethodGet, c.address.String(), nil)
+	if err != nil {
+		return errors.New("not a valid address")
 	}
+	request.URL.User = nil // or the client would send the password unasked
 	c.fetched = time.Now()
-	response, err := cameraClient.Do(request) //nolint:bodyclose // Read and Close do
+	response, err := c.client.Do(request) //nolint:bodyclose // Read and Close do
 	if failure, ok := errors.AsType[*url.Error](err); ok {
 		// The outer error repeats the password, and the inner one may be an io.EOF that is no ending.
 		return fmt.Errorf("%w (%s)", ErrUnreachable, failure.Err.Error())
@@ -64,7 +68,7 @@ func (c *httpCamera) fetch() error {
 	c.still = strings.HasPrefix(kind, "image/")
 	switch code := response.StatusCode; {
 	case code == http.StatusUnauthorized || code == http.StatusForbidden:
-		return fmt.Errorf("the camera says %s: give the user and password in the address, as http://USER:PASSWORD@HOST/PATH", response.Status)
+		return refusedError{response.Status, c.address}
 	case code >= http.StatusInternalServerError:
 		return fmt.Errorf("%w (%s)", ErrUnreachable, response.Status)
 	case code != http.StatusOK:

@@ -71,7 +71,7 @@ func TestAStillIsFetchedAgain(t *testing.T) {
 }
 
 func TestHTTPRefusals(t *testing.T) {
-	for status, advice := range map[int]string{401: "USER:PASSWORD", 404: "check the address", 503: "does not answer", 200: "web page"} {
+	for status, advice := range map[int]string{401: "check the user and the password", 404: "check the address", 503: "does not answer", 200: "web page"} {
 		_, err := capture.Open(t.Context(), served(t, func(w http.ResponseWriter, _ *http.Request) {
 			w.Header().Set("Content-Type", "text/html")
 			w.WriteHeader(status)

@@ -4,6 +4,7 @@ package capture
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -46,8 +47,8 @@ func (v *liveVideo) Close() error {
 	return errors.Join(v.picture.Close(), v.video.Close())
 }
 
-// openFFmpeg names the back end, since the others read a name as a pipeline or a file pattern.
-func openFFmpeg(name string) (*gocv.VideoCapture, bool) {
+// openCapture names the back end, since the others read a name as a pipeline or a file pattern.
+func openCapture(name string) (*gocv.VideoCapture, bool) {
 	video, _ := gocv.VideoCaptureFileWithAPI(name, gocv.VideoCaptureFFmpeg) // its error repeats the password
 	if !video.IsOpened() {
 		video.Close()
@@ -56,15 +57,15 @@ func openFFmpeg(name string) (*gocv.VideoCapture, bool) {
 	return video, true
 }
 
-func openVideoStream(address string, opt Options) (Source, error) {
+func openVideoStream(_ context.Context, address string, opt Options) (Source, error) {
 	// This version of gocv has no other way to pass a timeout, and OpenCV's own is half a minute.
 	const variable = "OPENCV_FFMPEG_CAPTURE_OPTIONS"
 	if os.Getenv(variable) == "" {
-		if err := os.Setenv(variable, fmt.Sprintf("rtsp_transport;tcp|timeout;%d", opt.Timeout.Microseconds())); err != nil {
+		if err := os.Setenv(variable, fmt.Sprintf("rtsp_transport;tcp|timeout;%d", opt.withCameraDefaults().Timeout.Microseconds())); err != nil {
 			return nil, err
 		}
 	}
-	video, ok := openFFmpeg(address)
+	video, ok := openCapture(address)
 	if !ok {
 		return nil, fmt.Errorf("%w: check the address and the password", ErrUnreachable)
 	}
@@ -79,12 +80,12 @@ type videoFile struct {
 	shown int64
 }
 
-func openVideoFile(path string, opt Options) (Source, error) {
+func openVideoFile(_ context.Context, path string, opt Options) (Source, error) {
 	absolute, err := filepath.Abs(path) // FFmpeg takes the start of "clip:1.mp4" for a protocol
 	if err != nil {
 		return nil, err
 	}
-	video, ok := openFFmpeg(absolute)
+	video, ok := openCapture(absolute)
 	if !ok {
 		return nil, errors.New("not a video that OpenCV reads: it may be damaged or cut short")
 	}

@@ -52,7 +52,7 @@ func (p *producer) within(timeout time.Duration, read func() error) error {
 	}
 	err := read()
 	if p.timedOut.Load() {
-		return silentFor(timeout)
+		return silenceError(timeout)
 	}
 	if errors.Is(err, io.EOF) {
 		timer := time.AfterFunc(time.Second, p.kill) // it may close its output a moment before it exits

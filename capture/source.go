@@ -8,6 +8,7 @@ import (
 	"io"
 	"net/url"
 	"os"
+	"regexp"
 	"strconv"
 	"strings"
 	"time"
@@ -23,7 +24,7 @@ type Source interface {
 
 // Options say what to ask of a source. The zero value asks a camera for 640x480 at 10 frames a second.
 type Options struct {
-	// Width and Height are a wish for a camera, and a fact for raw frames.
+	// Width and Height are a wish for a camera, a size to shrink a video stream to, and a fact for raw frames.
 	Width, Height int
 	// FPS is the rate to ask of a camera, or the rate of a recording's clock. A video's default is its own.
 	FPS float64
@@ -65,13 +66,14 @@ var ErrUnreachable = errors.New("the camera does not answer")
 
 // Open starts a source. Its name is one of:
 //
-//	/dev/video0, /dev/v4l/by-id/…, 0   a USB camera
+//	/dev/video0, /dev/v4l/by-id/…, 0   a USB camera; on macOS and Windows by its number, through ffmpeg
 //	rpicam, rpicam:1                   a Raspberry Pi camera module
 //	http://…, https://…                an MJPEG stream, or a JPEG that is fetched again and again
 //	-                                  frames on standard input
 //	a folder                           its photos, in the order of their names
-//	a video file, rtsp://…             only with the opencv build tag, like cameras on macOS and Windows
+//	a video file, rtsp://…             through ffmpeg, which must be installed
 //
+// With the opencv build tag, OpenCV does the work of ffmpeg.
 // Ending ctx ends a wait in Read, except on standard input and in OpenCV. Errors name the source, never its password.
 func Open(ctx context.Context, name string, opt Options) (Source, error) {
 	source, err := open(ctx, name, opt)
@@ -89,9 +91,9 @@ func open(ctx context.Context, name string, opt Options) (Source, error) {
 	case name == "rpicam" || strings.HasPrefix(name, "rpicam:"):
 		return openRpicam(ctx, name, opt, boardISP(boardFile))
 	case isURL && (scheme == "http" || scheme == "https"):
-		return openHTTP(ctx, name, opt.withCameraDefaults())
+		return openHTTP(ctx, name, opt)
 	case isURL:
-		return openVideoStream(name, opt.withCameraDefaults())
+		return openVideoStream(ctx, name, opt)
 	}
 	info, err := os.Stat(name)
 	number, notNumber := strconv.ParseUint(name, 10, 8)
@@ -110,7 +112,7 @@ func open(ctx context.Context, name string, opt Options) (Source, error) {
 	case info.Mode().IsRegular() && IsPhoto(name):
 		return newSlideshow([]string{name}, opt), nil
 	case info.Mode().IsRegular():
-		return openVideoFile(name, opt)
+		return openVideoFile(ctx, name, opt)
 	case info.Mode()&os.ModeCharDevice == 0:
 		return nil, errors.New("not a camera, folder or video: to read a pipe, use - as the source and redirect standard input")
 	}
@@ -128,10 +130,19 @@ func IsRecording(name string) bool {
 // IsVideo reports whether a file's name is that of a video clip. Hidden files are not.
 func IsVideo(name string) bool {
 	switch visibleExtension(name) {
-	case ".mp4", ".m4v", ".mov", ".avi", ".mkv", ".webm", ".mpg", ".mpeg", ".3gp", ".wmv":
+	case ".mp4", ".m4v", ".mov", ".avi", ".mkv", ".webm", ".mpg", ".mpeg", ".3gp", ".wmv", ".mts", ".m2ts", ".h264":
 		return true
 	}
 	return false
+}
+
+// parseAddress leaves the text out of its error.
+func parseAddress(name string) (*url.URL, error) {
+	address, err := url.Parse(name)
+	if err != nil || address.Host == "" || address.User == nil && strings.Contains(address.Fragment, "@") {
+		return nil, errors.New("not a valid address: in a password, write # as %23, / as %2F, ? as %3F and % as %25")
+	}
+	return address, nil
 }
 
 // displayName leaves out the parts of a URL in which cameras take their passwords.
@@ -142,12 +153,15 @@ func displayName(name string) string {
 		return "standard input"
 	case !isURL:
 		return name
-	case err != nil || strings.Count(name, "@") > 0 && address.User == nil:
+	case err != nil || strings.Contains(address.Path+address.Fragment, "@") || strings.Contains(name, "@") && address.User == nil:
 		return scheme + "://…"
 	default:
-		return scheme + "://" + address.Host + address.EscapedPath()
+		return scheme + "://" + address.Host + pathSettings.ReplaceAllString(address.EscapedPath(), "…")
 	}
 }
+
+// pathSettings matches the end of a path such as /user=admin&password=1234.
+var pathSettings = regexp.MustCompile(`[^/]*=.*`)
 
 // namedSource puts the source's name in its errors and packets, and its limits in the packets.
 type namedSource struct {
@@ -165,6 +179,7 @@ func (s namedSource) Read(p *Packet) error {
 	return fmt.Errorf("%s: %s", s.name, err.Error())
 }
 
-func silentFor(timeout time.Duration) error {
-	return fmt.Errorf("no frame for %v", timeout)
-}
+// silenceError is how long a camera has sent nothing.
+type silenceError time.Duration
+
+func (e silenceError) Error() string { return "no frame for " + time.Duration(e).String() }

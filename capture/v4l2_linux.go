@@ -140,7 +140,7 @@ func setControls(device *webcam.Webcam, wanted map[string]string) error {
 func (c *v4l2Camera) Read(p *Packet) error {
 	for deadline := time.Now().Add(c.timeout); c.ctx.Err() == nil; {
 		if !time.Now().Before(deadline) {
-			return silentFor(c.timeout)
+			return silenceError(c.timeout)
 		}
 		err := c.device.WaitForFrame(1)
 		if _, quiet := errors.AsType[*webcam.Timeout](err); quiet {

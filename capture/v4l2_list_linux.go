@@ -1,6 +1,7 @@
 package capture
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"maps"
@@ -12,7 +13,7 @@ import (
 	"github.com/blackjack/webcam"
 )
 
-func attachedCameras() []Camera {
+func attachedCameras(context.Context) []Camera {
 	nodes, _ := filepath.Glob("/dev/video[0-9]*") // fails only on a bad pattern
 	slices.SortFunc(nodes, compareNames)
 	var cameras []Camera

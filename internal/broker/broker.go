@@ -15,6 +15,7 @@ import (
 
 	paho "github.com/eclipse/paho.mqtt.golang"
 
+	"seelatch/internal/mdns"
 	"seelatch/internal/secret"
 )
 
@@ -66,9 +67,31 @@ func (s Settings) Options(clientID string) (*paho.ClientOptions, error) {
 	if err == nil && s.PasswordFile != "" {
 		s.Password, err = secret.Read(s.PasswordFile)
 	}
-	return paho.NewClientOptions().AddBroker(s.URL).SetClientID(clientID).SetUsername(s.Username).SetPassword(s.Password).
+	options := paho.NewClientOptions().AddBroker(s.URL).SetClientID(clientID).SetUsername(s.Username).SetPassword(s.Password).
 		SetTLSConfig(secure).SetProtocolVersion(4).SetAutoReconnect(false).SetKeepAlive(Timeout).
-		SetConnectTimeout(Timeout / 3).SetWriteTimeout(Timeout), err
+		SetConnectTimeout(Timeout / 3).SetWriteTimeout(Timeout)
+	if len(options.Servers) > 0 && mdns.Handles(options.Servers[0].Hostname()) {
+		options.SetCustomOpenConnectionFn(dialLocal)
+	}
+	return options, err
+}
+
+// dialLocal connects to a broker with a .local name.
+func dialLocal(address *url.URL, options paho.ClientOptions) (net.Conn, error) {
+	ctx, cancel := context.WithTimeout(context.Background(), options.ConnectTimeout)
+	defer cancel()
+	plain, err := mdns.Dial(ctx, "tcp", address.Host)
+	if err != nil || address.Scheme != "mqtts" {
+		return plain, err
+	}
+	config := options.TLSConfig.Clone()
+	config.ServerName = address.Hostname()
+	secure := tls.Client(plain, config)
+	if err := secure.HandshakeContext(ctx); err != nil {
+		plain.Close()
+		return nil, err
+	}
+	return secure, nil
 }
 
 func (s Settings) tls() (*tls.Config, error) {

@@ -9,6 +9,8 @@ import (
 	"net/http"
 	"net/url"
 	"time"
+
+	"seelatch/internal/mdns"
 )
 
 const (
@@ -36,7 +38,7 @@ func Post(ctx context.Context, client *http.Client, address string, body []byte)
 // NewClient follows no redirect, which would turn the POST into a GET and lose the event in silence.
 func NewClient() *http.Client {
 	return &http.Client{
-		Transport:     &http.Transport{DisableKeepAlives: true},
+		Transport:     &http.Transport{DialContext: mdns.Dial, DisableKeepAlives: true},
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 	}
 }

@@ -79,20 +79,23 @@ func sampleClip(ctx context.Context, name string) (frames []clipFrame, err error
 		picture image.YCbCr
 	)
 	for step := clipStep; ctx.Err() == nil; {
-		if err = source.Read(&packet); err != nil {
+		err = source.Read(&packet)
+		if err != nil {
 			break
 		}
 		if packet.Time < time.Duration(len(frames))*step {
 			continue
 		}
 		var data bytes.Buffer
-		if err = decoder.Decode(&picture, &packet); err == nil {
+		err = decoder.Decode(&picture, &packet)
+		if err == nil {
 			err = jpeg.Encode(&data, &picture, &jpeg.Options{Quality: 95})
 		}
 		if err != nil {
 			return nil, err
 		}
-		if frames = append(frames, clipFrame{packet.Time, data.Bytes()}); len(frames) > clipFrames {
+		frames = append(frames, clipFrame{packet.Time, data.Bytes()})
+		if len(frames) > clipFrames {
 			for i := 0; 2*i < len(frames); i++ {
 				frames[i] = frames[2*i]
 			}

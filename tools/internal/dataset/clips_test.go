@@ -1,27 +1,23 @@
-//go:build opencv
-
 package dataset
 
 import (
+	"bytes"
+	"image"
 	"path/filepath"
 	"strings"
 	"testing"
 
-	"gocv.io/x/gocv"
+	"seelatch/internal/videotest"
 )
 
 // writeClip makes a video at 10 frames a second, in which each frame's brightness is its number.
 func writeClip(t *testing.T, name string, first, frames int) {
 	t.Helper()
-	writer, err := gocv.VideoWriterFile(name, "FFV1", 10, 64, 48, true)
-	must(t, err)
-	defer writer.Close()
+	var pictures []image.Image
 	for frame := range frames {
-		level := float64(first + frame)
-		picture := gocv.NewMatWithSizeFromScalar(gocv.NewScalar(level, level, level, 0), 48, 64, gocv.MatTypeCV8UC3)
-		must(t, writer.Write(picture))
-		must(t, picture.Close())
+		pictures = append(pictures, &image.Gray{Pix: bytes.Repeat([]byte{byte(first + frame)}, 64*48), Stride: 64, Rect: image.Rect(0, 0, 64, 48)})
 	}
+	videotest.Write(t, name, pictures, 10, "-c:v", "ffv1", "-pix_fmt", "bgr0")
 }
 
 func TestClipsGiveFramesSpreadOverTheirLength(t *testing.T) {

@@ -14,6 +14,7 @@ import (
 	"strings"
 	"time"
 
+	"seelatch/internal/mdns"
 	"seelatch/internal/wire"
 	"seelatch/modelpack"
 )
@@ -47,7 +48,7 @@ func New(address, token string) (*Device, error) {
 	base.Fragment, base.RawQuery = "", ""
 	return &Device{base, token, &http.Client{
 		Timeout:       requestTime,
-		Transport:     &http.Transport{DialContext: (&net.Dialer{Timeout: 10 * time.Second}).DialContext, ResponseHeaderTimeout: time.Minute},
+		Transport:     &http.Transport{DialContext: mdns.Dial, ResponseHeaderTimeout: time.Minute},
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 	}}, nil
 }

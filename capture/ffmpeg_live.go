@@ -1,0 +1,120 @@
+package capture
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"net/url"
+	"regexp"
+	"strings"
+	"time"
+
+	"seelatch/internal/mdns"
+)
+
+// ffmpegCamera is a live source, for which an end is a failure.
+type ffmpegCamera struct {
+	*ffmpeg
+	timeout time.Duration
+	address *url.URL // nil for a local camera
+}
+
+// liveJob passes on at most opt.FPS frames a second, and repeats none.
+func liveJob(input []string, opt Options) ffmpegJob {
+	// A frame's lag is the wall clock less its own time (variable 0), over the least so far (variable 1), which may
+	// rise by 1% to follow a camera's slow clock. Late frames are dropped, so an ffmpeg that cannot keep up goes
+	// silent and is started again, instead of showing an ever older scene.
+	const (
+		timely = "st(0,time(0)-t);st(1,if(n,min(ld(0),ld(1)+0.01*max(0,t-prev_t)),ld(0)));lt(ld(0)-ld(1),%g)"
+		due    = "not(eq(round((t-start_t)*%[1]g),round((prev_selected_t-start_t)*%[1]g)))"
+	)
+	rates := opt.withCameraDefaults()
+	job := ffmpegJob{
+		// Frame threads would each hold a frame back.
+		input:   append(append(decoderLimit(opt), "-thread_type", "slice"), input...),
+		filters: []string{"select='" + fmt.Sprintf(timely, rates.Timeout.Seconds()/2) + "*" + fmt.Sprintf(due, rates.FPS) + "'"},
+		output:  []string{"-fps_mode", "passthrough", "-threads", "1", "-flush_packets", "1"},
+	}
+	if opt.Width > 0 {
+		job.filters = append(job.filters, fmt.Sprintf("scale='min(iw,%d)':'min(ih,%d)':force_original_aspect_ratio=decrease", opt.Width, opt.Height))
+	}
+	return job
+}
+
+func startFFmpegCamera(ctx context.Context, job ffmpegJob, opt Options, address *url.URL) (Source, error) {
+	timeout := opt.withCameraDefaults().Timeout
+	running, err := startFFmpeg(ctx, job, opt, startFactor*timeout)
+	if err != nil {
+		return nil, explainLiveFailure(err, address)
+	}
+	return &ffmpegCamera{running, timeout, address}, nil
+}
+
+func (c *ffmpegCamera) Read(p *Packet) error {
+	err := c.read(p, c.timeout)
+	if errors.Is(err, io.EOF) {
+		return errors.New("the video stopped")
+	}
+	return explainLiveFailure(err, c.address)
+}
+
+func openFFmpegStream(ctx context.Context, name string, opt Options) (Source, error) {
+	address, err := parseAddress(name)
+	if err != nil {
+		return nil, err
+	}
+	// ffmpeg has the system's resolver, which may lack multicast DNS. TLS and HTTP need the name itself.
+	if address.Scheme == "rtsp" && mdns.Handles(address.Hostname()) {
+		host, err := mdns.Lookup(ctx, address.Hostname())
+		if err != nil {
+			return nil, fmt.Errorf("%w (%w)", ErrUnreachable, err)
+		}
+		address.Host = strings.TrimSuffix(net.JoinHostPort(host, address.Port()), ":")
+	}
+	const networkProtocols = "tcp,udp,tls,rtp,srtp,http,https,crypto,rtmp,rtmps,srt"
+	job := liveJob([]string{"-analyzeduration", "1", "-f", "concat", "-safe", "0", "-protocol_whitelist", "pipe," + networkProtocols, "-i", "pipe:0"}, opt)
+	job.script = concatScript(address, opt.withCameraDefaults().Timeout)
+	return startFFmpegCamera(ctx, job, opt, address)
+}
+
+// concatScript is a playlist of one address. It goes to ffmpeg's standard input, since anyone can read its arguments.
+func concatScript(address *url.URL, timeout time.Duration) string {
+	script := "ffconcat version 1.0\nfile '" + strings.ReplaceAll(address.String(), "'", `'\''`) + "'\noption analyzeduration 500000\n"
+	// Its own timeout ends an ffmpeg that has outlived a killed daemon.
+	limit := (2 * startFactor * timeout).Microseconds()
+	if strings.HasPrefix(address.Scheme, "rtsp") {
+		return script + fmt.Sprintf("option rtsp_transport tcp\noption allowed_media_types video\noption timeout %d\n", limit)
+	}
+	return script + fmt.Sprintf("option rw_timeout %d\n", limit)
+}
+
+var refusal = regexp.MustCompile(`401 Unauthorized|403 Forbidden`)
+
+// explainLiveFailure tells the failures that waiting may mend from the others, and takes the secrets out.
+func explainLiveFailure(err error, address *url.URL) error {
+	failure, failed := errors.AsType[*ffmpegError](err)
+	_, silent := errors.AsType[silenceError](err)
+	switch {
+	case failed && failure.mentions("fps_mode"):
+		return errors.New("this needs ffmpeg 5.1 or later")
+	case address == nil, !failed && !silent:
+		return err
+	case silent:
+		return fmt.Errorf("%w (%w)", ErrUnreachable, err)
+	case failure.mentions("Protocol not found"), failure.mentions("not on whitelist"):
+		return fmt.Errorf("%s:// is not a kind of address that can be read: most cameras take rtsp://", address.Scheme)
+	}
+	if status := refusal.FindString(strings.Join(failure.log, "\n")); status != "" {
+		return refusedError{status, address}
+	}
+	return fmt.Errorf("%w (%s)", ErrUnreachable, withoutSecrets(failure.Error(), address))
+}
+
+var addressInLog = regexp.MustCompile(`\w+://\S*`)
+
+func withoutSecrets(text string, address *url.URL) string {
+	text = strings.ReplaceAll(text, address.String(), "the address") // whole, since its query may have spaces
+	return addressInLog.ReplaceAllString(text, "the address")
+}

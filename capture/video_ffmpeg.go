@@ -1,0 +1,5 @@
+//go:build !opencv
+
+package capture
+
+var openVideoFile, openVideoStream = openFFmpegFile, openFFmpegStream

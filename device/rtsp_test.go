@@ -1,0 +1,87 @@
+//go:build integration && linux && !opencv
+
+package device
+
+import (
+	"image"
+	"net/url"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"syscall"
+	"testing"
+
+	"seelatch/internal/videotest"
+)
+
+const cameraPassword = "top'secret /#@+%"
+
+func serveTarget(t *testing.T) *videotest.RTSPServer {
+	t.Helper()
+	return videotest.ServeRTSP(t, []image.Image{backdrop(cameraSize, 1, targetBox), backdrop(cameraSize, 0.99, targetBox)}, "viewer", cameraPassword)
+}
+
+func rtspConfig(t *testing.T, host, password, more string) string {
+	t.Helper()
+	address := url.URL{Scheme: "rtsp", User: url.UserPassword("viewer", password), Host: host, Path: "/live"}
+	return "--config=" + writeFile(t, filepath.Join(t.TempDir(), "c.toml"), "[camera]\nsource = "+strconv.Quote(address.String())+"\n"+more)
+}
+
+// childArguments returns what ps shows of a process's children, by their ids.
+func childArguments(t *testing.T, parent int) map[string]string {
+	t.Helper()
+	arguments := map[string]string{}
+	statuses, err := filepath.Glob("/proc/[0-9]*/status")
+	must(t, err)
+	for _, path := range statuses {
+		status, _ := os.ReadFile(path) // a process may end meanwhile
+		if strings.Contains(string(status), "\nPPid:\t"+strconv.Itoa(parent)+"\n") {
+			line, _ := os.ReadFile(filepath.Join(filepath.Dir(path), "cmdline"))
+			arguments[filepath.Dir(path)] = string(line)
+		}
+	}
+	return arguments
+}
+
+func (c *child) waitForPin(active bool) {
+	c.t.Helper()
+	eventually(c.t, "the pin to be "+strconv.FormatBool(active), func() bool {
+		return len(c.out.events("pin")) > 0 && len(c.out.events("pin"))%2 == 1 == active
+	})
+}
+
+func TestRTSPCameraIsKilledAndRestarted(t *testing.T) {
+	server := serveTarget(t)
+	server.Kill()
+	c := newChild(t, rtspConfig(t, "127.0.0.1:"+server.Port, cameraPassword, ""), "--pack", savePack(t, t.TempDir()), "--pin=target=17", "--dry-run")
+	must(t, c.Start())
+	eventually(t, "the cause", func() bool { return strings.Contains(c.out.String(), "Connection refused") })
+
+	server.Start()
+	c.waitForPin(true)
+	server.Kill()
+	c.waitForPin(false)
+	server.Start()
+	c.waitForPin(true)
+	must(t, server.Signal(syscall.SIGSTOP))
+	c.waitForPin(false)
+	must(t, server.Signal(syscall.SIGCONT))
+	c.waitForPin(true)
+
+	children := childArguments(t, c.Process.Pid)
+	same(t, "ffmpeg processes", len(children), 1)
+	c.stop()
+	for path, arguments := range children {
+		_, err := os.Stat(path)
+		same(t, "ffmpeg has ended", os.IsNotExist(err), true)
+		same(t, "the password is shown", strings.Contains(arguments+c.out.String()+c.log.String(), "secret"), false)
+	}
+}
+
+func TestRTSPCameraRefusesAWrongPassword(t *testing.T) {
+	c := newChild(t, rtspConfig(t, "127.0.0.1:"+serveTarget(t).Port, "not-secret", ""), "--pack", savePack(t, t.TempDir()), "--dry-run")
+	same(t, "it goes on", c.Run() == nil, false)
+	has(t, c.log.String(), "401 Unauthorized: check the user and the password")
+	same(t, "the password is shown", strings.Contains(c.out.String()+c.log.String(), "secret"), false)
+}
