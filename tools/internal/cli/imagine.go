@@ -46,7 +46,7 @@ func (c imagineCommand) Run(ctx context.Context, out console) error {
 	if err != nil {
 		return err
 	}
-	set, err := readSet(ctx, out, c.Dir, dataset.Options{Known: pack.Info().Categories})
+	set, err := readSet(ctx, out, c.Dir, dataset.Options{Viewing: true, Known: pack.Info().Categories})
 	if err != nil {
 		return err
 	}

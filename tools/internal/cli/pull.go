@@ -56,6 +56,9 @@ func (c pullCommand) Run(ctx context.Context, out console) error {
 	if err != nil || !c.Delete {
 		return err
 	}
+	if err := untrack(c.Dir, device, photos); err != nil {
+		return err
+	}
 	for _, p := range photos {
 		if err := device.Delete(ctx, p); err != nil {
 			return err
@@ -65,7 +68,21 @@ func (c pullCommand) Run(ctx context.Context, out console) error {
 	return err
 }
 
-// pull fetches the photos that the folder has never had, and returns all that the device holds.
+// untrack keeps the next pull from setting aside photos that are deleted only to make room.
+func untrack(dir string, device *remote.Device, photos []wire.Photo) error {
+	if len(photos) == 0 {
+		return nil
+	}
+	record, err := ledger.Load(dir)
+	if err != nil {
+		return err
+	}
+	record.Track(device.String(), nil)
+	return record.Save(dir)
+}
+
+// pull fetches the photos that the folder has never had, sets aside those that were deleted on the device,
+// and returns all that the device holds.
 func pull(ctx context.Context, out console, device *remote.Device, dir string) ([]wire.Photo, error) {
 	record, err := ledger.Load(dir)
 	if err != nil {
@@ -73,6 +90,12 @@ func pull(ctx context.Context, out console, device *remote.Device, dir string) (
 	}
 	photos, err := device.Photos(ctx)
 	if err != nil {
+		return nil, err
+	}
+	deleted := record.Track(device.String(), photos)
+	if len(photos) == 0 && len(deleted) > 0 && hasNoPack(ctx, device) {
+		out.warn("The device has no photos and no pack, as after a new install. The photos that were fetched from it before are kept.")
+	} else if err := setAside(out, dir, deleted); err != nil {
 		return nil, err
 	}
 	had := setOf(record.Pulled)
@@ -88,7 +111,7 @@ func pull(ctx context.Context, out console, device *remote.Device, dir string) (
 		counts[p.Category]++
 	}
 	bar.clear()
-	if len(counts) > 0 {
+	if len(photos)+len(deleted) > 0 {
 		err = errors.Join(err, record.Save(dir))
 	}
 	if err != nil {
@@ -100,6 +123,29 @@ func pull(ctx context.Context, out console, device *remote.Device, dir string) (
 	}
 	fmt.Fprintf(out.stdout, "Fetched %s into %s%s.\n", counted(len(fresh), "new photo", "new photos"), printable(dir), strings.TrimSuffix(": "+strings.Join(each, ", "), ": "))
 	return photos, nil
+}
+
+func hasNoPack(ctx context.Context, device *remote.Device) bool {
+	status, err := device.Status(ctx)
+	return err == nil && status.Pack == nil
+}
+
+func setAside(out console, dir string, deleted []wire.Photo) error {
+	count := 0
+	for _, p := range deleted {
+		moved, err := ledger.SetAside(dir, p)
+		if err != nil {
+			return fmt.Errorf("cannot set aside a photo that was deleted on the device: %w", err)
+		}
+		if moved {
+			count++
+		}
+	}
+	if count > 0 {
+		fmt.Fprintf(out.stdout, "Moved %s that the device no longer has to %s. Move any back to go on teaching with it.\n",
+			counted(count, "photo", "photos"), printable(filepath.Join(dir, ledger.DeletedDir)))
+	}
+	return nil
 }
 
 func fetchPhoto(ctx context.Context, device *remote.Device, p wire.Photo, dir string) error {

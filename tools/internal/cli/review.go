@@ -32,7 +32,7 @@ Example:
 func (c reviewCommand) Validate() error { return trainCommand{Size: c.Size}.Validate() }
 
 func (c reviewCommand) Run(ctx context.Context, out console) error {
-	learned, err := learnFolder(ctx, out, c.Dir, learn.Options{Size: c.Size})
+	learned, err := learnFolder(ctx, out, c.Dir, nil, learn.Options{Size: c.Size})
 	if err != nil {
 		return err
 	}

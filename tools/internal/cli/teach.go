@@ -4,29 +4,27 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
-	"seelatch/engine"
 	"seelatch/engine/learn"
 	"seelatch/internal/wire"
 	"seelatch/modelpack"
 	"seelatch/tools/internal/dataset"
-	"seelatch/tools/internal/eval"
 	"seelatch/tools/internal/ledger"
 	"seelatch/tools/internal/remote"
 )
 
 type teachCommand struct {
-	Device string `arg:"" help:"The address of the device's page, such as raspberrypi.local:8080."`
-	Dir    string `arg:"" help:"The folder that keeps all the photos. Use the same one each time."`
-	Output string `short:"o" placeholder:"PACK" help:"The pack to write. Default: DIR/taught.pack."`
-	Preset string `enum:"default,accurate,paper" default:"default" help:"As for train: ${enum}."`
-	Size   int    `placeholder:"PX" help:"As for train. Default: that of the device's pack."`
-	DryRun bool   `help:"Compare the packs, and push nothing."`
-	Force  bool   `help:"Push the new pack even if it does worse, or lacks a category."`
+	Device string  `arg:"" help:"The address of the device's page, such as raspberrypi.local:8080."`
+	Dir    string  `arg:"" help:"The folder that keeps all the photos. Use the same one each time."`
+	Output string  `short:"o" placeholder:"PACK" help:"The pack to write. Default: DIR/taught.pack."`
+	Preset *string `enum:"default,accurate,paper" help:"As for train: ${enum}. Default: that of the device's pack."`
+	Size   int     `placeholder:"PX" help:"As for train. Default: that of the device's pack."`
+	DryRun bool    `help:"Compare the packs, and push nothing."`
+	Force  bool    `help:"Push the new pack even if it does worse, or lacks a category."`
 	tokenFlag
 }
 
@@ -67,10 +65,11 @@ func (c teachCommand) Run(ctx context.Context, out console) error {
 	if err != nil {
 		return err
 	}
+	var known []string
 	if old != nil {
-		c.Size = cmp.Or(c.Size, old.Info().Size)
+		known = old.Info().Categories // so that "Person" does not replace the "person" that the rules name
 	}
-	next, err := learnFolder(ctx, out, c.Dir, learn.Options{Preset: learn.Preset(c.Preset), Size: c.Size})
+	next, err := learnFolder(ctx, out, c.Dir, known, c.options(old))
 	if err != nil {
 		return err
 	}
@@ -85,6 +84,31 @@ func (c teachCommand) Run(ctx context.Context, out console) error {
 	return c.replace(ctx, out, device, old, oldID, next)
 }
 
+// options teaches as the old pack was taught, unless a flag says otherwise.
+func (c teachCommand) options(old *modelpack.Pack) (opt learn.Options) {
+	if old != nil {
+		opt = optionsOf(old.Info())
+	}
+	opt.Size = cmp.Or(c.Size, opt.Size)
+	if c.Preset != nil {
+		opt.Preset = learn.Preset(*c.Preset)
+		opt.Hierarchy = opt.Hierarchy && opt.Preset != learn.Paper
+	}
+	return opt
+}
+
+// optionsOf returns the options that a pack was taught with, as far as the pack shows them.
+func optionsOf(info modelpack.Info) learn.Options {
+	opt := learn.Options{Preset: learn.Default, Size: info.Size, Hierarchy: slices.Contains(info.Terms, "hierarchy")}
+	switch {
+	case info.Sampling == "harris":
+		opt.Preset = learn.Paper
+	case slices.Contains(info.Terms, "compositions"):
+		opt.Preset = learn.Accurate
+	}
+	return opt
+}
+
 func runningPack(ctx context.Context, device *remote.Device) (pack *modelpack.Pack, id string, err error) {
 	status, err := device.Status(ctx)
 	if err != nil || status.Pack == nil {
@@ -94,8 +118,8 @@ func runningPack(ctx context.Context, device *remote.Device) (pack *modelpack.Pa
 	return pack, status.Pack.ID, err
 }
 
-func learnFolder(ctx context.Context, out console, dir string, opt learn.Options) (trained, error) {
-	set, err := readSet(ctx, out, dir, dataset.Options{})
+func learnFolder(ctx context.Context, out console, dir string, known []string, opt learn.Options) (trained, error) {
+	set, err := readSet(ctx, out, dir, dataset.Options{Known: known})
 	if err != nil {
 		return trained{}, err
 	}
@@ -115,20 +139,25 @@ func (c teachCommand) replace(ctx context.Context, out console, device *remote.D
 	if err != nil {
 		return err
 	}
-	var objection string
+	var objections []string
 	if old != nil {
 		if record.Pack != oldID {
 			record.Taught = nil
 		}
-		objection, err = compare(ctx, out, old, record.Taught, next)
+		objections, err = comparePacks(ctx, out, old, record.Taught, next)
 		if err != nil {
 			return err
 		}
 	}
+	against := strings.Join(objections, "; it ")
+	if against != "" && (c.DryRun || c.Force) {
+		out.warn("The new pack " + against + ".")
+	}
 	if c.DryRun {
 		return nil
-	} else if objection != "" && !c.Force {
-		return fmt.Errorf("the new pack %s, so the device keeps its old one: add photos, or give --force", objection)
+	}
+	if against != "" && !c.Force {
+		return fmt.Errorf("the new pack %s, so the device keeps its old one: check the photos, or give --force", against)
 	}
 	data, err := packBytes(c.Output)
 	if err != nil {
@@ -144,58 +173,4 @@ func (c teachCommand) replace(ctx context.Context, out console, device *remote.D
 		record.Taught = append(record.Taught, filepath.Base(p.Name))
 	}
 	return record.Save(c.Dir)
-}
-
-// compare prints both packs' results, and says what is against the new one, if anything is. The new one is judged by
-// the folds of its training. The old one is judged on the photos that it was not taught with, if those are known.
-func compare(ctx context.Context, out console, old *modelpack.Pack, taught []string, next trained) (objection string, err error) {
-	photos, guessed := next.heldOut(setOf(taught))
-	fair, title := len(taught) > 0 && len(photos) > 0, "On the %s that neither pack had seen:"
-	if !fair {
-		photos, guessed = next.heldOut(nil)
-		title = "On all %s, which flatters the old pack if it was taught with them:"
-	}
-	results, err := detectAll(ctx, out, old, photos)
-	if err != nil {
-		return "", err
-	}
-	before := map[string]eval.Category{}
-	for _, category := range eval.Score(old.Info().Categories, photos, results).Categories {
-		before[category.Name] = category
-	}
-	rows, extraMistakes := [][]string{{"Category", "Old found in", "New found in", "Old false alarms in", "New false alarms in"}}, 0
-	for _, now := range eval.Score(next.pack.Info().Categories, photos, guessed).Categories {
-		was := before[now.Name]
-		delete(before, now.Name)
-		extraMistakes += was.Found - now.Found + now.FalseAlarms - was.FalseAlarms
-		rows = append(rows, []string{now.Name, outOf(was.Found, now.Photos), outOf(now.Found, now.Photos), outOf(was.FalseAlarms, now.Others), outOf(now.FalseAlarms, now.Others)})
-	}
-	if len(before) > 0 {
-		objection = "does not know " + abridged(slices.Sorted(maps.Keys(before)))
-	} else if fair && extraMistakes > 0 {
-		objection = "makes more mistakes"
-	}
-	fmt.Fprintf(out.stdout, "\n"+title+"\n\n", counted(len(photos), "photo", "photos"))
-	return objection, printTable(out.stdout, rows)
-}
-
-// heldOut returns the photos but for those named, each with what a model that never saw it found there.
-func (t trained) heldOut(except map[string]bool) (photos []learn.Photo, results []engine.Result) {
-	thresholds := map[string]float64{}
-	for _, outcome := range t.summary.Categories {
-		thresholds[outcome.Category] = outcome.Threshold
-	}
-	for i, trial := range t.summary.Trials {
-		if except[filepath.Base(t.photos[i].Name)] {
-			continue
-		}
-		result := engine.Result{Scores: trial.Scores}
-		for _, guess := range trial.Guesses {
-			if guess.Confidence >= thresholds[guess.Category] {
-				result.Detections = append(result.Detections, engine.Detection(guess))
-			}
-		}
-		photos, results = append(photos, t.photos[i]), append(results, result)
-	}
-	return photos, results
 }

@@ -71,7 +71,7 @@ func (r *reader) checkAfter(entries []*entry, groups []copies) error {
 	if len(r.set.Photos) == 0 {
 		return fmt.Errorf("none of the photos in %s can be read", r.dir)
 	}
-	if r.Testing {
+	if r.Testing || r.Viewing {
 		return nil
 	}
 	counts, boxed := map[string]int{}, map[string]bool{}
@@ -129,7 +129,7 @@ func checkFolders(entries []*entry, groups []copies, counts map[string]int) erro
 
 // checkBoxes refuses a category that is boxed in all its photos, if none of those boxes can be taught.
 func (r *reader) checkBoxes(groups []copies) error {
-	if r.IgnoreBoxes || r.Known != nil { // with a pack, nothing is being taught
+	if r.IgnoreBoxes {
 		return nil
 	}
 	teachable, difficult := map[string]bool{}, map[string]bool{}

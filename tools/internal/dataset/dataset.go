@@ -19,6 +19,8 @@ const maxPhotos = 100_000
 type Options struct {
 	// Testing takes the test part of a split set instead of its training part, and accepts any mix of categories.
 	Testing bool
+	// Viewing takes the training part, but only to look at it, so that it need not be fit to teach with.
+	Viewing bool
 	// IgnoreBoxes keeps only the labels of boxes.
 	IgnoreBoxes bool
 	// Known are the categories of a pack. A name that differs from one only in case is taken for it.

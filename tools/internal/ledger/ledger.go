@@ -7,22 +7,35 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 
+	"seelatch/internal/wire"
 	"seelatch/tools/internal/photo"
 )
 
 const (
 	fileName = ".seelatch.json"
-	format   = 1
+	format   = 2 // format 1 has no Devices
 )
 
-// Ledger names photos without their folders, so that they may be moved between folders, or deleted for good.
+// Ledger names pulled and taught photos without their folders, so that they may be moved between folders, or deleted for good.
 type Ledger struct {
 	Format int      `json:"format"`
 	Pulled []string `json:"pulled"`
 	// Pack is the ID of the last pack that teach pushed, and Taught lists its photos.
-	Pack   string   `json:"pack,omitempty"`
-	Taught []string `json:"taught,omitempty"`
+	Pack    string   `json:"pack,omitempty"`
+	Taught  []string `json:"taught,omitempty"`
+	Devices []Device `json:"devices,omitempty"`
+}
+
+// Device is the photos that a device held when they were last pulled, less those that pull itself then deleted.
+type Device struct {
+	Address string       `json:"address"`
+	Photos  []wire.Photo `json:"photos"`
+}
+
+func (d Device) damaged() bool {
+	return slices.ContainsFunc(d.Photos, func(p wire.Photo) bool { return !p.Valid() })
 }
 
 // Load reads a folder's ledger. With none there, it is empty.
@@ -39,7 +52,7 @@ func Load(dir string) (Ledger, error) {
 	switch {
 	case l.Format > format:
 		return l, fmt.Errorf("%s has format %d, and this version reads up to %d: upgrade Seelatch", path, l.Format, format)
-	case err != nil || l.Format < 1:
+	case err != nil || l.Format < 1 || slices.ContainsFunc(l.Devices, Device.damaged):
 		return l, fmt.Errorf("%s is damaged: delete it, and every photo is fetched again", path)
 	}
 	return l, nil
