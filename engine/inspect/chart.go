@@ -28,7 +28,7 @@ const (
 	chartExamples = 6
 )
 
-var chartPaper = color.RGBA{0x1e, 0x21, 0x26, 0xff}
+var chartBackground = color.RGBA{0x1e, 0x21, 0x26, 0xff}
 
 // example is a hierarchy as it was found in one photo.
 type example struct {
@@ -38,13 +38,13 @@ type example struct {
 }
 
 // examples returns a part's best instance, and others that range from there to its worst, each from another photo.
-func (a *album) examples(found *induce.Result, part int) []example {
+func (c *corpus) examples(found *induce.Result, part int) []example {
 	var all []example
 	for i, parses := range found.Parses {
 		var own []example
 		for l := range parses {
 			if instances := parses[l].Of(part); len(instances) > 0 {
-				own = append(own, example{a.prints[a.searched[i]].small, newParseTree(&parses[l], found.Parts, part, &instances[0]), instances[0].Misfit})
+				own = append(own, example{c.thumbnails[c.searched[i]].small, newParseTree(&parses[l], found.Parts, part, &instances[0]), instances[0].Misfit})
 			}
 		}
 		if len(own) > 0 {
@@ -73,7 +73,7 @@ func (d Discovery) Picture() *image.RGBA {
 		size = image.Pt(max(size.X, treeLeft+d.examples[i][0].tree.leaves()*chartLeaf+chartMargin), size.Y+rowHeight(root))
 	}
 	canvas := image.NewRGBA(image.Rect(0, 0, size.X, max(size.Y, 2*chartMargin+chartLine)))
-	draw.Draw(canvas, canvas.Rect, image.NewUniform(chartPaper), image.Point{}, draw.Src)
+	draw.Draw(canvas, canvas.Rect, image.NewUniform(chartBackground), image.Point{}, draw.Src)
 	if len(d.Roots) == 0 {
 		chartText(canvas, image.Pt(chartMargin, chartMargin), "Nothing recurs in these photos.", levelColour(0))
 	}
@@ -84,7 +84,7 @@ func (d Discovery) Picture() *image.RGBA {
 		chartText(canvas, image.Pt(chartMargin, top), title, levelColour(0))
 		for n, e := range d.examples[i] {
 			tile := image.Rect(0, 0, chartExample, chartExample).Add(image.Pt(chartMargin+n*(chartExample+4), top+chartLine))
-			e.tree.draw(canvas.SubImage(tile).(*image.RGBA), closeUp(canvas, tile, e.picture, e.tree.box.Scaled(1.5)))
+			e.tree.draw(canvas.SubImage(tile).(*image.RGBA), crop(canvas, tile, e.picture, e.tree.box.Scaled(1.5)))
 		}
 		best := d.examples[i][0]
 		d.drawTree(canvas, best.picture, best.tree, root, image.Pt(treeLeft, top+chartLine+part.Level*chartLevel))
@@ -103,7 +103,7 @@ func (t parseTree) leaves() int {
 // drawTree stands a tree on its patches, the first of which has the given corner. It returns where a line to the tree ends.
 func (d Discovery) drawTree(canvas *image.RGBA, picture *image.YCbCr, tree parseTree, part int, corner image.Point) image.Point {
 	if tree.children == nil {
-		closeUp(canvas, image.Rect(0, 0, chartPatch, chartPatch).Add(corner), picture, tree.box)
+		crop(canvas, image.Rect(0, 0, chartPatch, chartPatch).Add(corner), picture, tree.box)
 		return corner.Add(image.Pt(chartPatch/2, 0))
 	}
 	var children [2]int
@@ -121,8 +121,8 @@ func (d Discovery) drawTree(canvas *image.RGBA, picture *image.YCbCr, tree parse
 	return top
 }
 
-// closeUp fills a square tile with the square round a box, and returns where the whole picture would lie.
-func closeUp(canvas *image.RGBA, tile image.Rectangle, picture *image.YCbCr, box geom.Box) image.Rectangle {
+// crop fills a square tile with the square round a box, and returns where the whole picture would lie.
+func crop(canvas *image.RGBA, tile image.Rectangle, picture *image.YCbCr, box geom.Box) image.Rectangle {
 	w, h := float64(picture.Rect.Dx()), float64(picture.Rect.Dy())
 	zoom := float64(tile.Dx()) / max(float64(box.Width())*w, float64(box.Height())*h)
 	x := float64(tile.Min.X+tile.Max.X)/2 - float64(box.Left+box.Right)/2*w*zoom

@@ -21,7 +21,7 @@ const mostHierarchies = 12
 type Discovery struct {
 	// Parts lists children before their parents. A part that two hierarchies share is there once.
 	Parts []Part
-	// Roots has the place in Parts of each hierarchy's top. The most telling is first.
+	// Roots has the place in Parts of each hierarchy's top. The one that saves most is first.
 	Roots []int
 	// Notes are whole sentences that say where a bound cut the search.
 	Notes []string
@@ -50,28 +50,29 @@ type Instance struct {
 // Discover finds what recurs in photos, on all cores. It ignores their labels and boxes.
 // progress, if not nil, is told how far each step has come; calls never overlap.
 func Discover(ctx context.Context, photos []learn.Photo, progress func(step string, done, total int)) (Discovery, error) {
-	a := newAlbum(photos, progress)
-	d, err := a.discover(ctx)
-	d.Unreadable = slices.DeleteFunc(a.failures, func(err error) bool { return err == nil })
+	c := newCorpus(photos, progress)
+	d, err := c.discover(ctx)
+	d.Unreadable = slices.DeleteFunc(c.errs, func(err error) bool { return err == nil })
 	return d, err
 }
 
-func (a *album) discover(ctx context.Context) (Discovery, error) {
-	if err := a.open(ctx); err != nil {
+func (c *corpus) discover(ctx context.Context) (Discovery, error) {
+	if err := c.open(ctx); err != nil {
 		return Discovery{}, err
 	}
-	found, err := a.search(ctx)
+	found, err := c.search(ctx)
 	if err != nil {
 		return Discovery{}, err
 	}
 	// Things that never move are looked at only if nothing else recurs.
-	if len(a.scenery) > 0 && !slices.ContainsFunc(found.Parts, func(p model.Pair) bool { return p.Level > 1 }) {
-		a.scenery = nil
-		if found, err = a.search(ctx); err != nil {
+	if len(c.meanScene) > 0 && !slices.ContainsFunc(found.Parts, func(p model.Pair) bool { return p.Level > 1 }) {
+		c.meanScene = nil
+		found, err = c.search(ctx)
+		if err != nil {
 			return Discovery{}, err
 		}
 	}
-	d := Discovery{Notes: a.notes(found.Cuts)}
+	d := Discovery{Notes: c.notes(found.Cuts)}
 	roots := chooseRoots(found)
 	pairs, origins := induce.Prune(found.Parts, roots)
 	for i, pair := range pairs {
@@ -81,9 +82,9 @@ func (a *album) discover(ctx context.Context) (Discovery, error) {
 		}
 	}
 	for _, root := range roots {
-		d.Roots, d.examples = append(d.Roots, slices.Index(origins, root)), append(d.examples, a.examples(found, root))
+		d.Roots, d.examples = append(d.Roots, slices.Index(origins, root)), append(d.examples, c.examples(found, root))
 	}
-	if err := a.locate(ctx, pairs, d.Parts); err != nil {
+	if err := c.locate(ctx, pairs, d.Parts); err != nil {
 		return Discovery{}, err
 	}
 	return d, nil
@@ -104,7 +105,8 @@ func chooseRoots(found *induce.Result) (roots []int) {
 	induce.InTurn(len(found.Parts), func(part int) float64 {
 		var fresh, all float64
 		each(part, func(photo int, box geom.Box) {
-			if all++; !slices.ContainsFunc(taken[photo], func(t geom.Box) bool { return t.Intersect(box).Area() > box.Area()/2 }) {
+			all++
+			if !slices.ContainsFunc(taken[photo], func(t geom.Box) bool { return t.Intersect(box).Area() > box.Area()/2 }) {
 				fresh++
 			}
 		})
@@ -124,38 +126,38 @@ func chooseRoots(found *induce.Result) (roots []int) {
 }
 
 // locate parses every photo, also those that the search left out.
-func (a *album) locate(ctx context.Context, pairs []model.Pair, parts []Part) error {
-	type sighting struct {
+func (c *corpus) locate(ctx context.Context, pairs []model.Pair, parts []Part) error {
+	type occurrence struct {
 		part int
 		box  image.Rectangle
 	}
-	sightings := make([][]sighting, len(a.photos))
-	err := a.each(ctx, "Finding the parts", len(a.photos), func(worker, photo int) {
-		p := a.load(photo)
+	occurrences := make([][]occurrence, len(c.photos))
+	err := c.each(ctx, "Finding the parts", len(c.photos), func(worker, photo int) {
+		p := c.load(photo)
 		if p.small == nil {
 			return
 		}
 		parse := hierarchy.NewParse(discoveryWords, len(pairs))
-		for _, sheet := range a.scenery.TokenMaps(p.small, a.extractors[worker]) {
-			parse.Run(&sheet, pairs)
+		for _, tokens := range c.meanScene.TokenMaps(p.small, c.extractors[worker]) {
+			parse.Run(&tokens, pairs)
 			for part := range pairs {
 				for _, instance := range parse.Of(part) {
-					sightings[photo] = append(sightings[photo], sighting{part, parse.Box(&instance).Rect(p.size)})
+					occurrences[photo] = append(occurrences[photo], occurrence{part, parse.Box(&instance).Rect(p.size)})
 				}
 			}
 		}
 	})
-	for photo := range sightings {
-		for _, s := range sightings[photo] {
+	for photo := range occurrences {
+		for _, s := range occurrences[photo] {
 			parts[s.part].Instances = append(parts[s.part].Instances, Instance{photo, s.box})
 		}
 	}
 	return err
 }
 
-func (a *album) notes(cuts induce.Cuts) (notes []string) {
-	if len(a.photos) > searchedPhotos {
-		notes = append(notes, fmt.Sprintf("Parts were learned from %d of the %d photos, and then looked for in all.", len(a.searched), len(a.photos)))
+func (c *corpus) notes(cuts induce.Cuts) (notes []string) {
+	if len(c.photos) > searchedPhotos {
+		notes = append(notes, fmt.Sprintf("Parts were learned from %d of the %d photos, and then looked for in all.", len(c.searched), len(c.photos)))
 	}
 	if met := cuts.Describe(induce.DefaultLimits); met != "" {
 		notes = append(notes, "The search met its bounds of "+met+", so rare parts may be missing.")

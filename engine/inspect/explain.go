@@ -35,7 +35,7 @@ type Reason struct {
 	Terms     []Term
 }
 
-// Term is one kind of evidence. Log odds above 0 speak for the box.
+// Term is one kind of evidence. Log odds above 0 count in favour of the box.
 type Term struct {
 	Name    string
 	LogOdds float64
@@ -46,37 +46,37 @@ var termNames = [model.TermCount]string{
 	model.Compositions: "compositions", model.Pairs: "pairs", model.Novelty: "unfamiliar", model.HierarchyScore: "hierarchy",
 }
 
-// account is all that is drawn of one category.
-type account struct {
+// categoryExplanation is all that is drawn of one category.
+type categoryExplanation struct {
 	name    string
-	reasons []Reason   // none if context ruled the category out
-	boxes   []geom.Box // one for each reason
-	views   []view     // likewise
+	reasons []Reason     // none if context ruled the category out
+	boxes   []geom.Box   // one for each reason
+	views   []objectView // likewise
 }
 
-// Explain looks at a full-range frame as a Detector does. It explains the named categories, or else the likeliest six.
+// Explain scores a full-range frame as a Detector does. It explains the named categories, or else the likeliest six.
 func Explain(pack *modelpack.Pack, frame *image.YCbCr, categories ...string) (Explanation, error) {
 	m, size := model.Sealed(*pack).Open(), frame.Rect.Size()
 	if min(size.X, size.Y) < smallestPhoto {
 		return Explanation{}, fmt.Errorf("the photo is %dx%d, and one under %d pixels shows nothing", size.X, size.Y, smallestPhoto)
 	}
-	lens := newLens(m)
-	candidates := pipeline.Decide(lens.weigh(frame).Candidates, m)
+	explainer := newExplainer(m)
+	candidates := pipeline.Decide(explainer.detect(frame).Candidates, m)
 	chosen, err := chooseCategories(m, candidates, categories)
 	if err != nil {
 		return Explanation{}, err
 	}
 	var e Explanation
-	var accounts []account
+	var explanations []categoryExplanation
 	for _, c := range chosen {
-		a := account{name: m.Categories[c].Name}
-		for _, candidate := range worthExplaining(candidates, c, m) {
-			a.reasons = append(a.reasons, newReason(&m.Categories[c], candidate, size))
-			a.boxes, a.views = append(a.boxes, candidate.Box), append(a.views, lens.examine(c, candidate.Box))
+		x := categoryExplanation{name: m.Categories[c].Name}
+		for _, candidate := range topCandidates(candidates, c, m) {
+			x.reasons = append(x.reasons, newReason(&m.Categories[c], candidate, size))
+			x.boxes, x.views = append(x.boxes, candidate.Box), append(x.views, explainer.decompose(c, candidate.Box))
 		}
-		accounts, e.Reasons = append(accounts, a), append(e.Reasons, a.reasons...)
+		explanations, e.Reasons = append(explanations, x), append(e.Reasons, x.reasons...)
 	}
-	e.Picture = drawAccounts(frame, accounts, m.Hierarchy != nil)
+	e.Picture = drawExplanations(frame, explanations, m.Hierarchy != nil)
 	return e, nil
 }
 
@@ -110,8 +110,8 @@ func chooseCategories(m *model.Model, candidates []pipeline.Candidate, names []s
 	return chosen[:min(len(chosen), mostExplained)], nil
 }
 
-// worthExplaining returns a category's best box, and its next few that reach the threshold.
-func worthExplaining(candidates []pipeline.Candidate, category int, m *model.Model) (own []pipeline.Candidate) {
+// topCandidates returns a category's best box, and its next few that reach the threshold.
+func topCandidates(candidates []pipeline.Candidate, category int, m *model.Model) (own []pipeline.Candidate) {
 	for _, c := range candidates {
 		fires := fit.Sigmoid(c.LogOdds) >= float64(m.Categories[category].Threshold)
 		if c.Category == category && (len(own) == 0 || fires && len(own) < mostReasons) {
@@ -147,18 +147,18 @@ func (t Term) rounded() string {
 
 func (r Reason) fires() bool { return r.Confidence >= r.Threshold }
 
-// pieces joins the views: each box speaks for what lies in it, and the best one for the rest.
-func (a account) pieces() (pieces []piece) {
-	for i, v := range a.views {
-		for _, p := range v.pieces {
-			if max(a.owner(p.box), 0) == i {
-				pieces = append(pieces, p)
+// compositions joins the views: a composition is taken from the view of the box that it lies in, or else from the best box's.
+func (x categoryExplanation) compositions() (compositions []composition) {
+	for i, v := range x.views {
+		for _, p := range v.compositions {
+			if max(x.owner(p.box), 0) == i {
+				compositions = append(compositions, p)
 			}
 		}
 	}
-	return pieces
+	return compositions
 }
 
-func (a account) owner(patch geom.Box) int {
-	return slices.IndexFunc(a.views, func(v view) bool { return centreIn(v.object, patch).inside() })
+func (x categoryExplanation) owner(patch geom.Box) int {
+	return slices.IndexFunc(x.views, func(v objectView) bool { return centreIn(v.object, patch).inside() })
 }

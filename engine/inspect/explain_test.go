@@ -79,14 +79,14 @@ func explainsWhatIsDetected(t *testing.T, pack *modelpack.Pack, frame *image.YCb
 // Figs. 13 and 16.
 func lightsUpThePart(t *testing.T, pack *modelpack.Pack, frame *image.YCbCr, part image.Rectangle) {
 	t.Helper()
-	l, size := newLens(model.Sealed(*pack).Open()), frame.Rect.Size()
-	l.weigh(frame)
-	pieces := l.examine(0, geom.FromRect(part, size)).pieces
-	for name, value := range map[string]func(*piece) float32{
-		"relevance": func(p *piece) float32 { return p.relevance }, "probability": func(p *piece) float32 { return p.probability },
+	l, size := newExplainer(model.Sealed(*pack).Open()), frame.Rect.Size()
+	l.detect(frame)
+	compositions := l.decompose(0, geom.FromRect(part, size)).compositions
+	for name, value := range map[string]func(*composition) float32{
+		"relevance": func(p *composition) float32 { return p.relevance }, "probability": func(p *composition) float32 { return p.probability },
 	} {
 		var on, off float32
-		for i, v := range spreadOut(pieces, size, value) {
+		for i, v := range splat(compositions, size, value) {
 			if area := part.Dx() * part.Dy(); image.Pt(i%size.X, i/size.X).In(part) {
 				on += v / float32(area)
 			} else {
@@ -144,17 +144,17 @@ func wantNear(t *testing.T, what string, got float32, want float64) {
 
 // A composition of 3, where the mean one is 2², under a template with the weight 1 in its first cell alone and a bias of 5.
 func TestABoxsVoteIsTheMeanOfItsCompositions(t *testing.T) {
-	b := newBallot([]float32{1, model.GridCells - 1: 0}, []float32{2}, 5)
-	v := b.cast([]float32{3})
-	wantNear(t, "the vote for a box full of it", v.anywhere(), 5+3)
-	wantNear(t, "its vote in the first cell", v.logOdds(place{0.125, 0.125}), 5+4-16)
-	wantNear(t, "its vote halfway to the next", v.logOdds(place{0.25, 0.125}), 5+4-8)
+	b := newVoteSplitter([]float32{1, model.GridCells - 1: 0}, []float32{2}, 5)
+	v := b.split([]float32{3})
+	wantNear(t, "the vote for a box full of it", v.marginal(), 5+3)
+	wantNear(t, "its vote in the first cell", v.logOdds(position{0.125, 0.125}), 5+4-16)
+	wantNear(t, "its vote halfway to the next", v.logOdds(position{0.25, 0.125}), 5+4-8)
 }
 
 // Eq. 26.
-func TestLeadIsOverTheLikelyRivals(t *testing.T) {
+func TestMarginIsOverTheLikelyRivals(t *testing.T) {
 	bank := model.Bank{Weights: []float32{10, 8: 4, 16: 8, 23: 0}, Biases: []float32{0, 4, 0}}
-	weights, bias := lead(&bank, []float32{9, float32(math.Log(3)), 0}, 0)
+	weights, bias := margin(&bank, []float32{9, float32(math.Log(3)), 0}, 0)
 	wantNear(t, "the weight", weights[0], 10-0.75*4-0.25*8)
 	wantNear(t, "the bias", bias, -0.75*4)
 }

@@ -44,16 +44,16 @@ func (s *Study) Complete(frame *image.YCbCr, at image.Point) (*image.RGBA, error
 	if !at.In(image.Rectangle{Max: size}) || min(size.X, size.Y) < smallestPhoto {
 		return nil, fmt.Errorf("no composition is at %d,%d in a photo of %dx%d", at.X, at.Y, size.X, size.Y)
 	}
-	from, ok := s.look(frame, nil)
+	from, ok := s.exemplarIn(frame, nil)
 	if !ok {
-		from = specimen{s.lens.examine(s.category, geom.Whole), scaled(frame, specimenSide)}
+		from = exemplar{s.explainer.decompose(s.category, geom.Whole), scaled(frame, exemplarSide)}
 	}
 	point := centreIn(geom.Whole, geom.FromRect(image.Rectangle{at, at}, size))
-	away := func(p piece) float32 {
+	distance := func(p composition) float32 {
 		d := centreIn(geom.Whole, p.box).minus(point)
 		return d.x*d.x*float32(size.X*size.X) + d.y*d.y*float32(size.Y*size.Y)
 	}
-	given := slices.MinFunc(from.pieces, func(a, b piece) int { return cmp.Compare(away(a), away(b)) })
+	given := slices.MinFunc(from.compositions, func(a, b composition) int { return cmp.Compare(distance(a), distance(b)) })
 
 	canvas := newCanvas(2*(imaginedSide+chartMargin)+panelGap, 2*chartMargin+chartLine+imaginedSide)
 	photo := scaled(frame, imaginedSide)
@@ -62,23 +62,23 @@ func (s *Study) Complete(frame *image.YCbCr, at image.Point) (*image.RGBA, error
 	paste(canvas, image.Pt(chartMargin, chartMargin+chartLine), photo)
 	right := image.Pt(chartMargin+imaginedSide+panelGap, chartMargin)
 	chartText(canvas, right, "The object that it implies", chartWhite)
-	paste(canvas, right.Add(image.Pt(0, chartLine)), s.completed(tile{piece: &given, from: &from}))
+	paste(canvas, right.Add(image.Pt(0, chartLine)), s.completed(tile{composition: &given, from: &from}))
 	return canvas, nil
 }
 
 func (s *Study) completed(given tile) *image.RGBA {
-	laid, at := s.complete(given)
-	picture := s.assemble(laid)
+	placed, at := s.complete(given)
+	picture := s.assemble(placed)
 	given.at = at
-	given.lay(picture, s.stage())
+	given.paint(picture, s.objectArea())
 	corner := image.Rect(0, imaginedSide-givenSide-4, givenSide+4, imaginedSide)
 	fill(picture, corner, chartWhite)
-	paste(picture, corner.Min.Add(image.Pt(2, 2)), given.closeUp(givenSide))
-	cross(picture, s.stage(), at)
+	paste(picture, corner.Min.Add(image.Pt(2, 2)), given.crop(givenSide))
+	cross(picture, s.objectArea(), at)
 	return picture
 }
 
-func cross(picture *image.RGBA, object image.Rectangle, at place) {
+func cross(picture *image.RGBA, object image.Rectangle, at position) {
 	const arm = 9
 	centre := object.Min.Add(image.Pt(int(at.x*float32(object.Dx())), int(at.y*float32(object.Dy()))))
 	for i, colour := range []color.RGBA{{A: 0xff}, chartWhite} {
@@ -88,13 +88,13 @@ func cross(picture *image.RGBA, object image.Rectangle, at place) {
 	}
 }
 
-// stage is where the object's box lies in an imagined picture. It has the specimens' median shape.
-func (s *Study) stage() image.Rectangle {
+// objectArea is where the object's box lies in an imagined picture. It has the exemplars' median shape.
+func (s *Study) objectArea() image.Rectangle {
 	sizes := []image.Point{{1, 1}}
-	if len(s.specimens) > 0 {
+	if len(s.exemplars) > 0 {
 		sizes = nil
 	}
-	for _, from := range s.specimens {
+	for _, from := range s.exemplars {
 		whole := from.picture.Rect.Size()
 		sizes = append(sizes, image.Pt(int(from.object.Width()*float32(whole.X))+1, int(from.object.Height()*float32(whole.Y))+1))
 	}
@@ -104,22 +104,22 @@ func (s *Study) stage() image.Rectangle {
 	return image.Rectangle{Max: size}.Add(image.Pt(imaginedSide, imaginedSide).Sub(size).Div(2))
 }
 
-// assemble lays tiles with soft edges, the likeliest on top.
+// assemble paints tiles with soft edges, the likeliest on top.
 func (s *Study) assemble(tiles []tile) *image.RGBA {
-	picture, stage := newCanvas(imaginedSide, imaginedSide), s.stage()
+	picture, objectArea := newCanvas(imaginedSide, imaginedSide), s.objectArea()
 	fill(picture, picture.Rect, color.RGBA{0x34, 0x38, 0x40, 0xff})
 	slices.SortStableFunc(tiles, likelierFirst)
 	for _, t := range slices.Backward(tiles) {
-		t.lay(picture, stage)
+		t.paint(picture, objectArea)
 	}
 	return picture
 }
 
-// lay stretches the tile's patch as its object is stretched to fill the stage.
-func (t tile) lay(picture *image.RGBA, stage image.Rectangle) {
-	width, height := t.box.Width()/t.from.object.Width()*float32(stage.Dx()), t.box.Height()/t.from.object.Height()*float32(stage.Dy())
-	left := float32(stage.Min.X) + t.at.x*float32(stage.Dx()) - width/2
-	top := float32(stage.Min.Y) + t.at.y*float32(stage.Dy()) - height/2
+// paint stretches the tile's patch as its object is stretched to fill objectArea.
+func (t tile) paint(picture *image.RGBA, objectArea image.Rectangle) {
+	width, height := t.box.Width()/t.from.object.Width()*float32(objectArea.Dx()), t.box.Height()/t.from.object.Height()*float32(objectArea.Dy())
+	left := float32(objectArea.Min.X) + t.at.x*float32(objectArea.Dx()) - width/2
+	top := float32(objectArea.Min.Y) + t.at.y*float32(objectArea.Dy()) - height/2
 	area := image.Rect(int(left), int(top), int(left+width)+1, int(top+height)+1).Intersect(picture.Rect)
 	source := t.from.picture
 	for y := area.Min.Y; y < area.Max.Y; y++ {

@@ -8,7 +8,8 @@ import (
 
 // TestMain leaves out the examples on -short, since they train packs and cannot skip themselves.
 func TestMain(m *testing.M) {
-	if flag.Parse(); testing.Short() {
+	flag.Parse()
+	if testing.Short() {
 		if err := flag.Set("test.skip", "^Example"); err != nil {
 			log.Fatal(err)
 		}

@@ -10,7 +10,7 @@ import (
 	"golang.org/x/image/draw"
 
 	"seelatch/engine/internal/pyramid"
-	marker "seelatch/internal/draw"
+	annotate "seelatch/internal/draw"
 )
 
 // An explanation's measures, in pixels.
@@ -34,7 +34,7 @@ func fill(canvas *image.RGBA, area image.Rectangle, colour color.RGBA) {
 
 func newCanvas(width, height int) *image.RGBA {
 	canvas := image.NewRGBA(image.Rect(0, 0, width, height))
-	fill(canvas, canvas.Rect, chartPaper)
+	fill(canvas, canvas.Rect, chartBackground)
 	return canvas
 }
 
@@ -52,55 +52,55 @@ func scaled(frame *image.YCbCr, side int) *image.RGBA {
 	return picture
 }
 
-// panel is one column of an explanation: a way to draw an account on the photo.
+// panel is one column of an explanation: a way to draw one category on the photo.
 type panel struct {
 	heading string
-	draw    func(account, *image.RGBA)
+	draw    func(categoryExplanation, *image.RGBA)
 }
 
-func drawAccounts(frame *image.YCbCr, accounts []account, parsed bool) *image.RGBA {
+func drawExplanations(frame *image.YCbCr, explanations []categoryExplanation, parsed bool) *image.RGBA {
 	const mapColumn = 2
 	panels := []panel{
-		{"Boxes", account.drawBoxes},
-		{"What spoke for it: the clearer, the more", account.drawRelevance},
-		mapColumn: {"Probability map: 0%", account.drawProbability},
+		{"Boxes", categoryExplanation.drawBoxes},
+		{"What spoke for it: the clearer, the more", categoryExplanation.drawRelevance},
+		mapColumn: {"Probability map: 0%", categoryExplanation.drawProbability},
 	}
 	if parsed {
-		panels = append(panels, panel{"The hierarchy's parts that support it", account.drawParses})
+		panels = append(panels, panel{"The hierarchy's parts that support it", categoryExplanation.drawParses})
 	}
 	photo := scaled(frame, panelSide)
 	column := func(i int) int { return chartMargin + i*(panelSide+panelGap) }
 	bars := column(len(panels))
 	top, rowHeight := chartMargin+2*chartLine, chartLine+max(photo.Rect.Dy(), (len(termNames)+2)*chartLine)+chartMargin
-	canvas := newCanvas(bars+barsWidth+chartMargin, top+len(accounts)*rowHeight)
+	canvas := newCanvas(bars+barsWidth+chartMargin, top+len(explanations)*rowHeight)
 	for i, p := range panels {
 		chartText(canvas, image.Pt(column(i), chartMargin), p.heading, chartGrey)
 	}
 	drawHeatKey(canvas, image.Pt(column(mapColumn)+20*letterWidth, chartMargin))
 	chartText(canvas, image.Pt(bars, chartMargin), "The best box's score, in log odds", chartGrey)
-	for row, a := range accounts {
+	for row, x := range explanations {
 		y := top + row*rowHeight
-		chartText(canvas, image.Pt(chartMargin, y), a.headline(), chartWhite)
-		if len(a.reasons) == 0 {
+		chartText(canvas, image.Pt(chartMargin, y), x.headline(), chartWhite)
+		if len(x.reasons) == 0 {
 			continue
 		}
 		for i, p := range panels {
 			picture := image.NewRGBA(photo.Rect)
 			paste(picture, image.Point{}, photo)
-			p.draw(a, picture)
+			p.draw(x, picture)
 			paste(canvas, image.Pt(column(i), y+chartLine), picture)
 		}
-		drawTerms(canvas, image.Pt(bars, y+chartLine), a.reasons[0])
+		drawTerms(canvas, image.Pt(bars, y+chartLine), x.reasons[0])
 	}
 	return canvas
 }
 
-func (a account) headline() string {
-	name := shortened(a.name)
-	if len(a.reasons) == 0 {
+func (x categoryExplanation) headline() string {
+	name := shortened(x.name)
+	if len(x.reasons) == 0 {
 		return name + ": not found. No box was tried, since the scene as a whole suits other categories better."
 	}
-	best, verdict := a.reasons[0], "not found. Its best box"
+	best, verdict := x.reasons[0], "not found. Its best box"
 	if best.fires() {
 		verdict = "found. Its best box"
 	}
@@ -115,44 +115,44 @@ func shortened(name string) string {
 	return name
 }
 
-func (a account) drawBoxes(photo *image.RGBA) {
-	for i, r := range slices.Backward(a.reasons) {
+func (x categoryExplanation) drawBoxes(photo *image.RGBA) {
+	for i, r := range slices.Backward(x.reasons) {
 		colour := chartGrey
 		if r.fires() {
 			colour = chartFor
 		}
-		marker.Box(photo, a.boxes[i].Rect(photo.Rect.Size()), fmt.Sprintf("%.0f%%", 100*r.Confidence), colour)
+		annotate.Box(photo, x.boxes[i].Rect(photo.Rect.Size()), fmt.Sprintf("%.0f%%", 100*r.Confidence), colour)
 	}
 }
 
-// drawRelevance fades the photo where it had no say (Fig. 13).
-func (a account) drawRelevance(photo *image.RGBA) {
+// drawRelevance fades the photo where it did not count towards the score (Fig. 13).
+func (x categoryExplanation) drawRelevance(photo *image.RGBA) {
 	size := photo.Rect.Size()
-	for i, relevance := range spreadOut(a.pieces(), size, func(p *piece) float32 { return p.relevance }) {
+	for i, relevance := range splat(x.compositions(), size, func(p *composition) float32 { return p.relevance }) {
 		x, y := i%size.X, i/size.X
 		photo.SetRGBA(x, y, blend(color.RGBA{A: 0xff}, photo.RGBAAt(x, y), 0.08+0.92*relevance))
 	}
 }
 
 // drawProbability lays the probability map over the photo (Fig. 16).
-func (a account) drawProbability(photo *image.RGBA) {
+func (x categoryExplanation) drawProbability(photo *image.RGBA) {
 	size := photo.Rect.Size()
-	for i, probability := range spreadOut(a.pieces(), size, func(p *piece) float32 { return p.probability }) {
+	for i, probability := range splat(x.compositions(), size, func(p *composition) float32 { return p.probability }) {
 		x, y := i%size.X, i/size.X
 		grey := photo.RGBAAt(x, y).G
 		photo.SetRGBA(x, y, blend(color.RGBA{grey, grey, grey, 0xff}, heat(probability), 0.75))
 	}
-	a.drawBoxes(photo)
+	x.drawBoxes(photo)
 }
 
-// spreadOut gives each pixel the mean value of the pieces round it. It fades to 0 where there are none.
-func spreadOut(pieces []piece, size image.Point, value func(*piece) float32) []float32 {
+// splat gives each pixel the mean value of the compositions round it. It fades to 0 where there are none.
+func splat(compositions []composition, size image.Point, value func(*composition) float32) []float32 {
 	sums, weights := make([]float32, size.X*size.Y), make([]float32, size.X*size.Y)
-	for i := range pieces {
-		patch, v := pieces[i].box.Scaled(1.5), value(&pieces[i])
-		area, say := patch.Rect(size), 1/float32(int(1)<<(2*pieces[i].coarseness))
+	for i := range compositions {
+		patch, v := compositions[i].box.Scaled(1.5), value(&compositions[i])
+		area, perPixel := patch.Rect(size), 1/float32(int(1)<<(2*compositions[i].octave))
 		for y := area.Min.Y; y < area.Max.Y; y++ {
-			down := say * bump(((float32(y)+0.5)/float32(size.Y)-patch.Top)/patch.Height())
+			down := perPixel * bump(((float32(y)+0.5)/float32(size.Y)-patch.Top)/patch.Height())
 			for x := area.Min.X; x < area.Max.X; x++ {
 				weight := down * bump(((float32(x)+0.5)/float32(size.X)-patch.Left)/patch.Width())
 				sums[y*size.X+x] += weight * v
@@ -204,14 +204,14 @@ func drawTerms(canvas *image.RGBA, corner image.Point, r Reason) {
 	}
 	longest = max(longest, math.Abs(total.LogOdds))
 	for i, term := range append(slices.Clip(r.Terms), total) {
-		at, ink, colour := corner.Add(image.Pt(0, i*chartLine)), chartGrey, chartFor
+		at, textColour, colour := corner.Add(image.Pt(0, i*chartLine)), chartGrey, chartFor
 		if i == len(r.Terms) {
-			ink = chartWhite
+			textColour = chartWhite
 		}
 		if term.LogOdds < 0 {
 			colour = chartAgainst
 		}
-		chartText(canvas, at, fmt.Sprintf("%-12s %5s", term.Name, term.rounded()), ink)
+		chartText(canvas, at, fmt.Sprintf("%-12s %5s", term.Name, term.rounded()), textColour)
 		zero := at.Add(image.Pt(textWidth+reach, 0))
 		fill(canvas, image.Rect(0, 2, int(term.LogOdds/longest*reach), 16).Add(zero), colour)
 		fill(canvas, image.Rect(0, 0, 1, chartLine).Add(zero), chartGrey)

@@ -9,17 +9,18 @@ import (
 	"seelatch/modelpack"
 )
 
-func TestAParseIsDrawnWhereverTheHierarchyHasASay(t *testing.T) {
+func TestAParseIsDrawnWhereverTheHierarchyCounts(t *testing.T) {
 	pack, err := modelpack.Load("../testdata/format1/accurate.pack")
 	if err != nil {
 		t.Fatal(err)
 	}
-	lens, belt, parsed := newGridLens(model.Sealed(*pack).Open()), scene.New(192, 144, 9), 0
+	explainer, belt, parsed := newGridExplainer(model.Sealed(*pack).Open()), scene.New(192, 144, 9), 0
 	for range 3 {
 		frame, _ := belt.Photo(scene.Gear, scene.Nut, scene.Bracket)
-		for _, c := range lens.weigh(frame).Candidates {
-			trees := lens.parses(c.Category, c.Box)
-			if parsed += len(trees); len(trees) > 0 != (c.Terms[model.HierarchyScore] > 0) {
+		for _, c := range explainer.detect(frame).Candidates {
+			trees := explainer.parses(c.Category, c.Box)
+			parsed += len(trees)
+			if len(trees) > 0 != (c.Terms[model.HierarchyScore] > 0) {
 				t.Errorf("%d parses for the term %v", len(trees), c.Terms[model.HierarchyScore])
 			}
 			for _, tree := range trees {

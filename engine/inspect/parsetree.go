@@ -46,12 +46,12 @@ func levelColour(level int) color.RGBA {
 
 // draw joins each node's children by a line, and marks the leaves. The whole picture that was parsed lies at frame on the canvas.
 func (t parseTree) draw(canvas *image.RGBA, frame image.Rectangle) {
-	place := func(n parseTree) image.Point {
+	position := func(n parseTree) image.Point {
 		return frame.Min.Add(image.Pt(int(n.x*float32(frame.Dx())), int(n.y*float32(frame.Dy()))))
 	}
-	from, to, width := place(t), place(t), float32(5)
+	from, to, width := position(t), position(t), float32(5)
 	if t.children != nil {
-		from, to, width = place(t.children[0]), place(t.children[1]), 2
+		from, to, width = position(t.children[0]), position(t.children[1]), 2
 	}
 	stroke(canvas, from, to, width+2, color.RGBA{A: 0xff})
 	stroke(canvas, from, to, width, levelColour(t.level))

@@ -14,15 +14,15 @@ const (
 	anchorCount = 4
 )
 
-func puzzlePoints() (points []place) {
+func puzzlePoints() (points []position) {
 	for i := range puzzleSide * puzzleSide {
-		points = append(points, place{(float32(i%puzzleSide) + 0.5) * puzzleStep, (float32(i/puzzleSide) + 0.5) * puzzleStep})
+		points = append(points, position{(float32(i%puzzleSide) + 0.5) * puzzleStep, (float32(i/puzzleSide) + 0.5) * puzzleStep})
 	}
 	return points
 }
 
 // near returns the tiles that lie about a point.
-func near(tiles []tile, point place) (nearby []tile) {
+func near(tiles []tile, point position) (nearby []tile) {
 	for _, t := range tiles {
 		if t.at.within(0.6*puzzleStep, point) {
 			nearby = append(nearby, t)
@@ -33,25 +33,26 @@ func near(tiles []tile, point place) (nearby []tile) {
 
 // sample draws one composition for a point by Eq. 24. Training compositions from about that place
 // are draws from p(g | s) already, so each is weighted by P(c | g, s) alone. There is at least one.
-func sample(nearby []tile, point place, r *rand.Rand) tile {
+func sample(nearby []tile, point position, r *rand.Rand) tile {
 	var total float64
 	var drawn tile
 	for i, t := range nearby {
 		t.at, t.logOdds = point, t.votes.logOdds(point)
-		weight := float64(chance(t.logOdds))
-		if total += weight; i == 0 || r.Float64()*total < weight {
+		weight := float64(sigmoid(t.logOdds))
+		total += weight
+		if i == 0 || r.Float64()*total < weight {
 			drawn = t
 		}
 	}
 	return drawn
 }
 
-// climb shifts a tile up the slope of Eq. 24, by a quarter of the way to the next point at most.
-func climb(t tile) tile {
+// ascend moves a tile by hill climbing on Eq. 24, by a quarter of the way to the next point at most.
+func ascend(t tile) tile {
 	const steps, stride = 4, puzzleStep / 16
 	for range steps {
 		from := t.at
-		for _, step := range []place{{stride, 0}, {-stride, 0}, {0, stride}, {0, -stride}} {
+		for _, step := range []position{{stride, 0}, {-stride, 0}, {0, stride}, {0, -stride}} {
 			if logOdds := t.votes.logOdds(from.plus(step)); logOdds > t.logOdds {
 				t.at, t.logOdds = from.plus(step), logOdds
 			}
@@ -61,15 +62,15 @@ func climb(t tile) tile {
 }
 
 // puzzle draws five compositions at each point of a grid over the object (Fig. 11).
-func puzzle(tiles []tile, r *rand.Rand) (laid []tile) {
+func puzzle(tiles []tile, r *rand.Rand) (placed []tile) {
 	for _, point := range puzzlePoints() {
 		if nearby := near(tiles, point); len(nearby) > 0 {
 			for range drawsEach {
-				laid = append(laid, climb(sample(nearby, point, r)))
+				placed = append(placed, ascend(sample(nearby, point, r)))
 			}
 		}
 	}
-	return laid
+	return placed
 }
 
 // anchors returns the training compositions that are most like a given one, each from another photo, and none from its own.
@@ -85,25 +86,25 @@ func anchors(tiles []tile, given tile) []tile {
 
 // complete infers an object from one composition by Eq. 25 (Fig. 12), and returns where that one lies in it.
 // What lies at an offset r from an anchor is a draw from p(g | g′, r), and the likeliest by P(c | g, g′, r) is kept.
-func (s *Study) complete(given tile) (laid []tile, at place) {
-	alike := anchors(s.tiles(), given)
-	if len(alike) == 0 {
+func (s *Study) complete(given tile) (placed []tile, at position) {
+	nearest := anchors(s.tiles(), given)
+	if len(nearest) == 0 {
 		return nil, middle
 	}
-	// Of the places where its like was seen, the given composition takes that which it votes for most.
-	at = slices.MaxFunc(alike, func(a, b tile) int { return cmp.Compare(given.votes.logOdds(a.at), given.votes.logOdds(b.at)) }).at
-	var offered []tile
-	for _, anchor := range alike {
-		for j := range anchor.from.pieces {
-			other := &anchor.from.pieces[j]
-			to := at.plus(other.place.minus(anchor.place))
-			offered = append(offered, tile{other, anchor.from, to, s.lens.together(s.category, given.piece, anchor.piece, other, to)})
+	// Of its nearest neighbours' positions, the given composition takes that which it votes for most.
+	at = slices.MaxFunc(nearest, func(a, b tile) int { return cmp.Compare(given.votes.logOdds(a.at), given.votes.logOdds(b.at)) }).at
+	var candidates []tile
+	for _, anchor := range nearest {
+		for j := range anchor.from.compositions {
+			other := &anchor.from.compositions[j]
+			to := at.plus(other.position.minus(anchor.position))
+			candidates = append(candidates, tile{other, anchor.from, to, s.explainer.pairLogOdds(s.category, given.composition, anchor.composition, other, to)})
 		}
 	}
 	for _, point := range puzzlePoints() {
-		if nearby := near(offered, point); len(nearby) > 0 {
-			laid = append(laid, slices.MinFunc(nearby, likelierFirst))
+		if nearby := near(candidates, point); len(nearby) > 0 {
+			placed = append(placed, slices.MinFunc(nearby, likelierFirst))
 		}
 	}
-	return laid, at
+	return placed, at
 }

@@ -22,22 +22,22 @@ import (
 
 const (
 	mostStudied  = 60  // photos
-	specimenSide = 480 // pixels
-	// surround is how far beyond an object's box pieces are kept, as a share of the box.
+	exemplarSide = 480 // pixels
+	// surround is how far beyond an object's box compositions are kept, as a share of the box.
 	surround = 0.1
 )
 
 // Study holds the compositions of one category's photos. A pack has no pixels, so its pictures are made of these.
 type Study struct {
 	model     *model.Model
-	lens      lens
+	explainer explainer
 	category  int
-	specimens []specimen
+	exemplars []exemplar
 }
 
-// specimen is one object in one photo.
-type specimen struct {
-	view
+// exemplar is one object in one photo.
+type exemplar struct {
+	objectView
 	picture *image.RGBA
 }
 
@@ -49,7 +49,7 @@ func NewStudy(ctx context.Context, pack *modelpack.Pack, category string, photos
 	if err != nil {
 		return nil, err
 	}
-	s := &Study{model: m, lens: newLens(m), category: c}
+	s := &Study{model: m, explainer: newExplainer(m), category: c}
 	photos = slices.DeleteFunc(slices.Clone(photos), func(p learn.Photo) bool { return !slices.Contains(p.Labels, category) })
 	count := min(len(photos), mostStudied)
 	for i := range count {
@@ -61,10 +61,10 @@ func NewStudy(ctx context.Context, pack *modelpack.Pack, category string, photos
 		if err != nil {
 			return nil, err
 		}
-		if found, ok := s.look(frame, photo.Boxes); ok {
-			found.pieces = slices.DeleteFunc(found.pieces, func(p piece) bool { return !p.place.within(0.5+surround, middle) })
-			if len(found.pieces) > 0 {
-				s.specimens = append(s.specimens, found)
+		if found, ok := s.exemplarIn(frame, photo.Boxes); ok {
+			found.compositions = slices.DeleteFunc(found.compositions, func(p composition) bool { return !p.position.within(0.5+surround, middle) })
+			if len(found.compositions) > 0 {
+				s.exemplars = append(s.exemplars, found)
 			}
 		}
 	}
@@ -72,52 +72,52 @@ func NewStudy(ctx context.Context, pack *modelpack.Pack, category string, photos
 }
 
 // Photos is the number of photos in which the category was located. With none, the pictures are empty.
-func (s *Study) Photos() int { return len(s.specimens) }
+func (s *Study) Photos() int { return len(s.exemplars) }
 
-func (s *Study) look(frame *image.YCbCr, given []learn.Box) (specimen, bool) {
+func (s *Study) exemplarIn(frame *image.YCbCr, given []learn.Box) (exemplar, bool) {
 	size := frame.Rect.Size()
 	if min(size.X, size.Y) < smallestPhoto {
-		return specimen{}, false
+		return exemplar{}, false
 	}
-	candidates := pipeline.Decide(s.lens.weigh(frame).Candidates, s.model)
+	candidates := pipeline.Decide(s.explainer.detect(frame).Candidates, s.model)
 	var box geom.Box
 	for _, b := range given {
 		if own := geom.FromRect(b.Rect, size).Intersect(geom.Whole); b.Category == s.name() && !b.Difficult && own.Area() > box.Area() {
 			box = own
 		}
 	}
-	if found := worthExplaining(candidates, s.category, s.model); box.Area() == 0 && len(found) > 0 {
+	if found := topCandidates(candidates, s.category, s.model); box.Area() == 0 && len(found) > 0 {
 		box = found[0].Box
 	}
 	if box.Area() == 0 {
-		return specimen{}, false
+		return exemplar{}, false
 	}
-	return specimen{s.lens.examine(s.category, box), scaled(frame, specimenSide)}, true
+	return exemplar{s.explainer.decompose(s.category, box), scaled(frame, exemplarSide)}, true
 }
 
 func (s *Study) name() string { return s.model.Categories[s.category].Name }
 
 func (s *Study) title() string {
-	return fmt.Sprintf("%s, from %d photos", shortened(s.name()), len(s.specimens))
+	return fmt.Sprintf("%s, from %d photos", shortened(s.name()), len(s.exemplars))
 }
 
-// tile is a piece of a specimen, at a place where it might be laid.
+// tile is a composition of an exemplar, at a place where it might be painted.
 type tile struct {
-	*piece
-	from    *specimen
-	at      place
+	*composition
+	from    *exemplar
+	at      position
 	logOdds float32
 }
 
 func likelierFirst(a, b tile) int { return cmp.Compare(b.logOdds, a.logOdds) }
 
-// tiles lists every piece at its own place.
+// tiles lists every composition at its own place.
 func (s *Study) tiles() (tiles []tile) {
-	for i := range s.specimens {
-		from := &s.specimens[i]
-		for j := range from.pieces {
-			p := &from.pieces[j]
-			tiles = append(tiles, tile{p, from, p.place, p.votes.logOdds(p.place)})
+	for i := range s.exemplars {
+		from := &s.exemplars[i]
+		for j := range from.compositions {
+			p := &from.compositions[j]
+			tiles = append(tiles, tile{p, from, p.position, p.votes.logOdds(p.position)})
 		}
 	}
 	return tiles
@@ -130,7 +130,7 @@ func (s *Study) Compositions(clusters, side int) (pictures [][]*image.RGBA) {
 	for _, members := range all[:min(clusters, len(all))] {
 		var row []*image.RGBA
 		for _, member := range members[:min(len(members), 3)] {
-			row = append(row, member.closeUp(side))
+			row = append(row, member.crop(side))
 		}
 		pictures = append(pictures, row)
 	}
@@ -193,8 +193,8 @@ func onePerPhoto(tiles []tile) (first []tile) {
 	return first
 }
 
-// closeUp shows all that the composition is made of, which is a little more than its patch.
-func (t tile) closeUp(side int) *image.RGBA {
+// crop shows all that the composition is made of, which is a little more than its patch.
+func (t tile) crop(side int) *image.RGBA {
 	picture, from := image.NewRGBA(image.Rect(0, 0, side, side)), t.from.picture
 	draw.BiLinear.Scale(picture, picture.Rect, from, t.box.Scaled(1.5).Rect(from.Rect.Size()), draw.Src, nil)
 	return picture
