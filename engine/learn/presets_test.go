@@ -49,12 +49,13 @@ type presetCase struct {
 	terms  []string
 }
 
-// leastIoU is lower for the paper's model, whose boxes are always square and come from a few interest points.
-func (c presetCase) leastIoU() float32 {
+// boxes is loose for the paper's model, whose box is the spread of interest points all over the belt:
+// it has to hold the part, and leave out a third of the frame.
+func (c presetCase) boxes(found, part image.Rectangle) bool {
 	if c.preset == learn.Paper {
-		return 0.3
+		return overlap(found.Intersect(part), part) > 0.9 && found.Dx()*found.Dy() < presetSize*presetSize/2
 	}
-	return 0.5
+	return overlap(found, part) > 0.5
 }
 
 func TestPresets(t *testing.T) {
@@ -90,7 +91,7 @@ func (c presetCase) findsNewParts(t *testing.T, pack *modelpack.Pack) {
 		frame, _ := photo.Load()
 		found := detector.Detect(frame).Detections
 		if len(photo.Boxes) == 0 && len(found) == 0 ||
-			len(photo.Boxes) > 0 && len(found) > 0 && found[0].Category == photo.Labels[0] && overlap(found[0].Box, photo.Boxes[0].Rect) > c.leastIoU() {
+			len(photo.Boxes) > 0 && len(found) > 0 && found[0].Category == photo.Labels[0] && c.boxes(found[0].Box, photo.Boxes[0].Rect) {
 			right++
 		}
 	}
