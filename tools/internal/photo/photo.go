@@ -2,23 +2,27 @@
 package photo
 
 import (
+	"fmt"
 	"image"
-
-	"github.com/gen2brain/heic"
+	"os"
 
 	"seelatch/capture"
 )
 
-func init() {
-	// The decoder registers only the brand "heic". These others hold the same kind of picture.
-	for _, brand := range []string{"heix", "mif1"} {
-		image.RegisterFormat("heic", "????ftyp"+brand, heic.Decode, heic.DecodeConfig)
-	}
-}
-
 // Read returns the upright, full-range picture in a file. The error is one line that names the file.
 func Read(path string) (*image.YCbCr, error) {
-	return capture.ReadPhoto(path)
+	if !looksLikeHEIC(path) {
+		return capture.ReadPhoto(path)
+	}
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return nil, Explain(path, err)
+	}
+	picture, err := decodeHEIC(data)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return picture, nil
 }
 
 // Orientation returns the EXIF orientation that Read obeys, from 1 to 8, or 0 if the photo states none.
