@@ -141,6 +141,8 @@ func TestStatusEventsHealthAndMetrics(t *testing.T) {
 	r.camera.Unplug()
 	r.waitForRelay("HLH")
 	has(t, a.want(http.StatusServiceUnavailable, "GET /healthz", ""), "unplugged")
+	eventually(t, "the frame to age", func() bool { return a.status().Camera.FrameAge > 0.2 })
+	has(t, a.want(http.StatusOK, "GET /metrics", ""), "\nseelatch_frame_age_seconds ")
 	r.stop()
 }
 

@@ -202,7 +202,7 @@ func TestBrokerHearsOfAVisitThatCameWhileItWasDown(t *testing.T) {
 	must(t, c.Process.Signal(syscall.SIGCONT))
 	for topic, want := range map[string]string{
 		"availability": "online", "occupancy/target": "ON", "count/target": "1", "total/target": "1", "pin/GPIO17": "ON",
-		"camera": "ok", "snapshot/target": "\xff\xd8\xff", "events": `"type":"pin"`,
+		"camera": "ok", "problem": "OFF", "snapshot/target": "\xff\xd8\xff", "events": `"type":"pin"`,
 	} {
 		l.await(1, "seelatch/porch/"+topic, want)
 	}
@@ -210,8 +210,15 @@ func TestBrokerHearsOfAVisitThatCameWhileItWasDown(t *testing.T) {
 	l.await(0, "of_an_earlier_pack/config", "{}")
 	l.forget()
 	l.publish("homeassistant/status", "online", false)
-	l.await(7, "homeassistant/.*/config", "seelatch_porch")
+	l.await(9, "homeassistant/.*/config", "seelatch_porch")
 	same(t, "armed despite a retained command", a.status().Armed, true)
+
+	l.publish("seelatch/porch/armed/set", "toggle", false)
+	l.publish("seelatch/porch/armed/set", "false", false)
+	l.await(1, "porch/armed", "OFF")
+	eventually(t, "the warning", func() bool { return strings.Contains(c.log.String(), "payload=toggle") })
+	l.publish("seelatch/porch/armed/set", "1", false)
+	l.await(1, "porch/armed", "ON")
 
 	// A broker that has stopped reading holds up nothing either.
 	must(t, m.running.Process.Signal(syscall.SIGSTOP))

@@ -8,11 +8,13 @@ import (
 	"io"
 	"net"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
 	"seelatch/capture"
 	"seelatch/device/internal/config"
+	"seelatch/device/internal/control"
 	"seelatch/device/internal/mqtt"
 	"seelatch/device/internal/packs"
 	"seelatch/device/internal/pin"
@@ -32,6 +34,7 @@ type checkCommand struct {
 type checklist struct {
 	stdout  io.Writer
 	cameras pipeline.Devices
+	disk    store.Disk
 	board   pin.Board
 	loader  packs.Loader
 
@@ -65,14 +68,14 @@ func (*checkCommand) Help() string {
 
 func (c *checkCommand) Run(p *process) error {
 	return p.interruptible(func() error {
-		list := &checklist{stdout: p.stdout, cameras: p.cameras, board: p.board, loader: p.loader()}
+		list := &checklist{stdout: p.stdout, cameras: p.cameras, board: p.board, disk: p.disk, loader: p.loader()}
 		if cfg, err := config.Load(c.Flags); err != nil {
 			list.verdict("config", err, "")
 		} else {
 			list.say("ok", "config", fmt.Sprintf("rules: %d, zones: %d, lines: %d", len(cfg.Rules), len(cfg.Tracking.Zones), len(cfg.Tracking.Lines)))
 			list.cameras = p.camerasFor(cfg, false)
-			list.pack(cfg)
-			list.camera(p.ctx, cfg, c.Picture)
+			loaded := list.pack(cfg)
+			list.camera(p.ctx, cfg, loaded, c.Picture)
 			list.pins(cfg, c.DryRun)
 			list.storage(cfg)
 			list.page(cfg.Web)
@@ -88,7 +91,7 @@ func (c *checkCommand) Run(p *process) error {
 	})
 }
 
-func (l *checklist) pack(cfg *config.Config) {
+func (l *checklist) pack(cfg *config.Config) *packs.Model {
 	loaded, err := l.loader.Choose(cfg)
 	switch {
 	case err != nil:
@@ -100,6 +103,7 @@ func (l *checklist) pack(cfg *config.Config) {
 	default:
 		l.say("ok", "pack", cfg.Pack+" finds "+strings.Join(loaded.Info.Categories, ", "))
 	}
+	return loaded
 }
 
 func (l *checklist) page(settings config.Web) {
@@ -122,7 +126,7 @@ func (l *checklist) broker(ctx context.Context, settings config.MQTT) {
 	}
 }
 
-func (l *checklist) camera(ctx context.Context, cfg *config.Config, picturePath string) {
+func (l *checklist) camera(ctx context.Context, cfg *config.Config, loaded *packs.Model, picturePath string) {
 	frame, name, err := l.grab(ctx, cfg.Camera)
 	if !l.verdict("camera", err, fmt.Sprintf("%s gives %dx%d", name, frame.Rect.Dx(), frame.Rect.Dy())) {
 		return
@@ -131,6 +135,8 @@ func (l *checklist) camera(ctx context.Context, cfg *config.Config, picturePath 
 	thumbnail.Sample(frame)
 	if trouble := new(thumb.Watch).Judge(time.Now(), &thumbnail); trouble != "" {
 		l.say("warning", "camera", string(trouble))
+	} else if loaded != nil && loaded.Detect(frame).Unfamiliar {
+		l.verdict("scene", errors.New(control.UnfamiliarReason), "")
 	}
 	if picturePath != "" {
 		l.verdict("picture", savePicture(picturePath, frame, cfg.Tracking), picturePath)
@@ -173,12 +179,17 @@ func (l *checklist) pins(cfg *config.Config, dryRun bool) {
 	if cfg.Arm.Name != "" {
 		l.verdict("arm", l.board.Check(cfg.Arm.Name), "when armed, "+describeLevel(cfg.Arm.Name, true, cfg.Arm.ActiveLow))
 	}
-	if len(cfg.Outputs) > 0 && pin.KeepsDriving() {
+	if slices.ContainsFunc(cfg.Outputs, func(output pin.Output) bool { return pin.KeepsDriving(output.Name) }) {
 		l.say("warning", "kernel", "it keeps driving a pin whose owner is killed: add dtparam=strict_gpiod to /boot/firmware/config.txt, and reboot")
 	}
 }
 
 func (l *checklist) storage(cfg *config.Config) {
+	for _, folder := range [][2]string{{"state", cfg.RemoteDir}, {"album", cfg.Snapshots.Dir}} {
+		if folder[1] != "" {
+			l.verdict(folder[0], store.Probe(l.disk, folder[1]), "can be written to "+filepath.Clean(folder[1]))
+		}
+	}
 	if cfg.StateDir == "" {
 		return
 	}
@@ -187,5 +198,5 @@ func (l *checklist) storage(cfg *config.Config) {
 		l.say("warning", "counts", err.Error()+": the daemon will set it aside and count from 0")
 		return
 	}
-	l.verdict("counts", err, "kept in "+filepath.Clean(cfg.StateDir))
+	l.verdict("counts", err, "can be read")
 }

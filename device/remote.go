@@ -8,6 +8,7 @@ import (
 	"seelatch/device/internal/config"
 	"seelatch/device/internal/control"
 	"seelatch/device/internal/mqtt"
+	"seelatch/device/internal/outlet"
 	"seelatch/device/internal/packs"
 	"seelatch/device/internal/store"
 	"seelatch/device/internal/task"
@@ -18,7 +19,10 @@ import (
 type remote struct {
 	*control.Loop
 	*packs.Manager
+	outlets *outlet.Outlets
 }
+
+func (r *remote) EnabledStored(ctx context.Context) error { return r.outlets.EnabledStored(ctx) }
 
 // connections are those that the config asks for. Either may be nil.
 type connections struct {

@@ -234,7 +234,7 @@ func (r *rig) start(args ...string) {
 }
 
 func (r *rig) launch(args ...string) {
-	go func() { r.exit <- r.main("test", append(args, "--pack=any.pack", "--fps=100")) }()
+	go func() { r.exit <- r.main("test", append([]string{"--pack=any.pack", "--fps=100"}, args...)) }()
 	r.t.Cleanup(func() {
 		r.signal <- syscall.SIGTERM
 		if r.t.Failed() {

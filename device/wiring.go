@@ -54,6 +54,7 @@ func (r *runCommand) watch(p *process, cfg *config.Config, board pin.Board, bank
 	outlets := outlet.Open(p.ctx, p.tasks, p.log, outlet.Targets{Stdout: p.stdout, Disk: p.disk, Page: remotes.page, Link: remotes.link}, cfg, camera.Replay())
 
 	// Control.
+	daemon.outlets = outlets
 	daemon.Loop = control.NewLoop(
 		control.Parts{
 			Camera: camera, Detector: detector, ArmSwitch: armSwitch, Bank: bank, Outlets: outlets,

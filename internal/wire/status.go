@@ -15,6 +15,8 @@ type Status struct {
 	Lines   []Place    `json:"lines"`
 	MQTT    string     `json:"mqtt"` // "off", "connected" or "disconnected"
 	Dropped Dropped    `json:"dropped"`
+	// Warnings are what is wrong while the daemon works on, each as a sentence for the user.
+	Warnings []string `json:"warnings"`
 }
 
 // CameraStatus is the state of the picture.
@@ -25,6 +27,8 @@ type CameraStatus struct {
 	Height int     `json:"height"`
 	FPS    float64 `json:"fps"`
 	Frames int64   `json:"frames"`
+	// FrameAge is the seconds since the frame that the pins rest on came from the source.
+	FrameAge float64 `json:"frame_age"`
 	// Unfamiliar is true while the pack sees another scene than the one that it was taught on.
 	Unfamiliar bool `json:"unfamiliar"`
 }

@@ -38,10 +38,11 @@ func (r *reader) tracking(c *Config, t trackingTable) {
 		confirm = min(confirm, r.at("tracking.window", t.Window).whole(confirm, 1, track.MaxWindow))
 	}
 	c.Tracking = track.Settings{
-		Confirm: confirm,
-		Window:  r.at("tracking.window", t.Window).whole(min(track.MaxWindow, confirm*5/3), confirm, track.MaxWindow),
-		Linger:  r.at("tracking.linger", t.Linger).duration(1500*time.Millisecond, 0),
-		Keep:    r.at("tracking.keep", t.Keep).number(0.5, 0.01, 1),
+		Confirm:   confirm,
+		Window:    r.at("tracking.window", t.Window).whole(min(track.MaxWindow, confirm*5/3), confirm, track.MaxWindow),
+		Linger:    r.at("tracking.linger", t.Linger).duration(1500*time.Millisecond, 0),
+		MaxUnseen: r.at("tracking.max_unseen", t.MaxUnseen).duration(time.Hour, 0),
+		Keep:      r.at("tracking.keep", t.Keep).number(0.5, 0.01, 1),
 	}
 	c.threshold = r.at("tracking.threshold", t.Threshold).number(0, 0.001, 1)
 	for _, category := range slices.Sorted(maps.Keys(t.Thresholds)) {

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -75,8 +76,10 @@ type Camera struct {
 	Source  string
 	Options capture.Options
 	IdleFPS float64
-	Rotate  int
-	Crop    [4]float64
+	// FrozenAfter is how long a live camera may repeat one picture, or 0 for no limit.
+	FrozenAfter time.Duration
+	Rotate      int
+	Crop        [4]float64
 	// View is "full" or "narrow" for a camera module, or "" to go by the state of the set-up.
 	View string
 }
@@ -175,6 +178,9 @@ func (r *reader) camera(t cameraTable) Camera {
 
 	if t.View.set {
 		c.View = r.at("camera.view", t.View).choice("full", "narrow")
+	}
+	if frozen := r.at("camera.frozen_after", t.FrozenAfter); !slices.Contains([]string{"never", "off", "false", "0", "0s"}, strings.ToLower(strings.TrimSpace(frozen.text))) {
+		c.FrozenAfter = frozen.duration(45*time.Second, time.Second)
 	}
 
 	opt := &c.Options

@@ -32,6 +32,7 @@ type cameraTable struct {
 	View          value            `toml:"view"`
 	MaxMegapixels value            `toml:"max_megapixels"`
 	Timeout       value            `toml:"timeout"`
+	FrozenAfter   value            `toml:"frozen_after"`
 	Controls      map[string]value `toml:"controls"`
 }
 
@@ -39,6 +40,7 @@ type trackingTable struct {
 	Confirm    value            `toml:"confirm"`
 	Window     value            `toml:"window"`
 	Linger     value            `toml:"linger"`
+	MaxUnseen  value            `toml:"max_unseen"`
 	Keep       value            `toml:"keep"`
 	Threshold  value            `toml:"threshold"`
 	Thresholds map[string]value `toml:"thresholds"`

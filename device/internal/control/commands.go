@@ -56,9 +56,6 @@ func (l *Loop) reload(next packs.Change) {
 	}
 	l.parts.Detector.SetModel(next.Model)
 	l.parts.Log.Info("reloaded", "pack", wire.Short(next.Model.ID), "pushed", next.Model.Pushed, "rules", len(next.Config.Rules))
-	if event.Pack != next.Model.ID {
-		l.controller.novelty = novelty{}
-	}
 	event.Pack = next.Model.ID
 	l.controller.out.Publish(event)
 	l.controller.packless = next.Model.Missing

@@ -4,7 +4,6 @@ package control
 import (
 	"image"
 	"log/slog"
-	"slices"
 	"time"
 
 	"seelatch/device/internal/config"
@@ -21,6 +20,8 @@ import (
 // sink takes what the controller produces. None of its methods may keep a live camera's controller waiting.
 type sink interface {
 	Publish(wire.Event)
+	// Refresh is for a change of state that has no event.
+	Refresh()
 	Call(webhook string, event wire.Rule)
 	KeepCounts(store.Counts)
 	Show(picture *image.YCbCr, found []engine.Detection)
@@ -53,6 +54,8 @@ type controller struct {
 
 	now   time.Time
 	frame int64
+	taken time.Time // when the latest picture came from the source
+	pack  string    // the ID of the one that detected in it
 	size  image.Point
 }
 
@@ -99,7 +102,10 @@ func (c *controller) lose(reason string) {
 }
 
 func (c *controller) setHealth(state cameraState, reason string) {
-	previous := c.health.state
+	previous, changed := c.health.state, state != c.health.state || reason != c.health.reason
+	if changed {
+		defer c.out.Refresh()
+	}
 	c.health.state, c.health.reason = state, reason
 	if state == previous || state == cameraOK && previous == "" {
 		return
@@ -111,7 +117,7 @@ func (c *controller) setHealth(state cameraState, reason string) {
 		return
 	}
 	switched := c.switchPins(rule.Stale)
-	c.log.Warn("no picture, so the outputs are at their safe levels", "reason", reason)
+	c.log.Warn("no picture to trust, so the outputs are at their safe levels", "reason", reason)
 	c.out.Publish(event)
 	c.report(c.tally(c.tracker.Lose(), "no picture"), switched)
 }
@@ -140,7 +146,7 @@ func (c *controller) observe(o *pipeline.Observation) {
 		c.health.sawBad(c.now, o.Err.Error())
 		return
 	}
-	c.size = o.Picture.Rect.Size()
+	c.size, c.taken = o.Picture.Rect.Size(), o.Taken
 	c.rate.note(c.now)
 	defer c.show(o)
 	if c.emitFrames {
@@ -149,25 +155,45 @@ func (c *controller) observe(o *pipeline.Observation) {
 			Scores: wire.Scores(o.Categories, o.Result.Scores), Detections: wire.Detections(o.Result.Detections),
 		})
 	}
-	trouble := c.watch.Judge(c.now, &o.Thumbnail)
+	if o.Pack != c.pack {
+		c.pack, c.novelty = o.Pack, novelty{}
+		c.tracker.NewPack()
+	}
+	trouble, lasting := c.judge(o)
 	if trouble != "" {
-		c.health.sawBad(c.now, string(trouble))
-		c.report(c.switchPins(rule.Stale, c.tracker.Skip(c.size, o.Result.Candidates)...))
+		c.health.sawBad(c.now, trouble)
+		if lasting {
+			c.setHealth(cameraBlind, trouble)
+		}
+		glimpsed := c.tracker.Skip(c.size, o.Result.Candidates)
+		c.report(c.switchPins(rule.Stale, glimpsed...))
 		return
 	}
 	c.health.sawGood(c.now)
 	c.setHealth(cameraOK, "")
-	events := c.tally(c.tracker.Update(c.now, c.size, o.Result.Candidates, &o.Thumbnail), "")
+	events := c.tally(c.tracker.Update(o.Taken, c.size, o.Result.Candidates, &o.Thumbnail), "")
 	c.report(events, c.switchPins(rule.Fresh))
-	news := c.novelty.note(c.now, o.Result.Unfamiliar)
-	if news {
-		c.log.Warn("this is not the scene that the pack was taught on, so it will find little: put the camera back, or teach it again with photos from here")
-	}
 	for _, event := range events {
 		if object, ok := event.(wire.Object); ok && object.Type == "enter" {
 			c.out.Snapshot(object, &o.Picture, c.strong(o))
 		}
 	}
+}
+
+// judge says why a frame cannot be trusted, if it cannot. A lasting trouble has had its time already, and makes the
+// camera blind at once.
+func (c *controller) judge(o *pipeline.Observation) (trouble string, lasting bool) {
+	c.novelty.note(c.now, o.Result.Unfamiliar)
+	seen := c.watch.Judge(c.now, &o.Thumbnail)
+	switch {
+	case seen == thumb.Blank:
+		return string(seen), o.Frozen || c.novelty.lasts
+	case o.Frozen:
+		return frozenReason, true
+	case c.novelty.lasts:
+		return UnfamiliarReason, true
+	}
+	return string(seen), false
 }
 
 // show comes after the pins, since it may have to copy the picture.
@@ -223,7 +249,7 @@ func (c *controller) callWebhook(fired *rule.Rule) wire.Rule {
 }
 
 func (c *controller) boxOf(object *track.Track) wire.Detection {
-	return wire.Detections([]engine.Detection{{Category: object.Category, Confidence: object.Confidence, Box: object.Box.Pixels(c.size)}})[0]
+	return wire.Detections([]engine.Detection{{Category: object.Category, Confidence: object.Confidence, Box: object.Box.Rect(c.size)}})[0]
 }
 
 func (c *controller) report(batches ...[]wire.Event) {
@@ -236,48 +262,4 @@ func (c *controller) report(batches ...[]wire.Event) {
 
 func (c *controller) header(kind string) wire.Header {
 	return wire.Header{Type: kind, Frame: c.frame, Time: c.now.Truncate(time.Millisecond)}
-}
-
-// tally counts the tracker's changes, and returns them as events.
-func (c *controller) tally(changes []track.Change, leaveReason string) (events []wire.Event) {
-	counted := false
-	count := func(counter store.Counter) int64 {
-		c.counts[counter]++
-		counted = true
-		return c.counts[counter]
-	}
-	for _, change := range changes {
-		id, category := change.Track.ID, change.Track.Category
-		box := c.boxOf(change.Track)
-		inZone := store.Counter{Category: category, Zone: change.Place}
-		switch change.Kind {
-		case track.Enter:
-			events = append(events, wire.Object{Header: c.header("enter"), Track: id, Detection: box, Total: count(store.Counter{Category: category})})
-		case track.Leave:
-			events = append(events, wire.Object{Header: c.header("leave"), Track: id, Detection: box, Reason: leaveReason})
-		case track.ZoneEnter, track.ZoneLeave:
-			inside := change.Kind == track.ZoneEnter
-			if inside {
-				count(inZone)
-			}
-			events = append(events, wire.Zone{Header: c.header("zone"), Zone: change.Place, Track: id, Category: category, Inside: inside, Count: change.Count, Total: c.counts[inZone]})
-		case track.Cross:
-			total := count(store.Counter{Category: category, Line: change.Place, Direction: change.Direction})
-			events = append(events, wire.Cross{Header: c.header("cross"), Line: change.Place, Direction: change.Direction, Track: id, Category: category, Total: total})
-		}
-	}
-	if counted {
-		c.out.KeepCounts(c.counts)
-	}
-	return events
-}
-
-// crossings is the total of those that a rule counts.
-func (c *controller) crossings(r *rule.Rule) (total int64) {
-	for counter, count := range c.counts {
-		if counter.Line == r.Line && slices.Contains(r.When, counter.Category) && (r.Direction == "" || r.Direction == counter.Direction) {
-			total += count
-		}
-	}
-	return total
 }

@@ -14,6 +14,11 @@ const (
 	cameraLost  cameraState = "lost"  // no frames come, or the detector has stopped taking them
 )
 
+const frozenReason = `the camera repeats one picture: restart it, or set frozen_after = "never" under [camera] if the source is truly still`
+
+// UnfamiliarReason is why a pack that was taught on one fixed camera cannot judge a picture.
+const UnfamiliarReason = "this is not the scene that the pack was taught on: uncover the lens, put the camera and the light back, or teach it again with photos from here"
+
 // health decides when a lack of good frames has lasted long enough to be an outage.
 type health struct {
 	configured time.Duration

@@ -20,9 +20,10 @@ var ErrStopping = errors.New("the daemon is stopping")
 // Outlets take what the loop produces.
 type Outlets interface {
 	sink
-	// Refresh is for a change of state that has no event.
-	Refresh()
+	// KeepEnabled has the remote switch stored.
 	KeepEnabled(bool)
+	// Warnings say what could not be stored.
+	Warnings() []string
 	BrokerState() string
 	Dropped() wire.Dropped
 }
@@ -143,7 +144,8 @@ func (l *Loop) observe(o *pipeline.Observation) {
 	c := l.controller
 	l.parts.Progress()
 	if l.parts.Camera.Replay() {
-		c.skipTo(l.options.ReplayStart.Add(o.Offset))
+		o.Taken = l.options.ReplayStart.Add(o.Offset)
+		c.skipTo(o.Taken)
 	} else {
 		c.health.allowFor(o.Work)
 		if o.Taken.Before(c.health.failed) && l.readable {
@@ -159,11 +161,7 @@ func (l *Loop) observe(o *pipeline.Observation) {
 		l.readable = true
 		l.parts.Log.Info("watching", "source", o.Source, "width", o.Picture.Rect.Dx(), "height", o.Picture.Rect.Dy(), "categories", o.Categories)
 	}
-	starting := c.health.state == ""
 	c.observe(o)
-	if starting && c.health.state != "" {
-		l.parts.Outlets.Refresh()
-	}
 }
 
 func (l *Loop) ended(ctx context.Context) error {

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"math"
 	"slices"
+	"time"
 
 	"seelatch/device/internal/store"
 	"seelatch/device/internal/track"
@@ -16,7 +17,7 @@ func (l *Loop) status() wire.Status {
 	status := wire.Status{
 		Version: l.options.Version, Camera: c.cameraStatus(), Armed: c.armed(), Enabled: c.enabled, Counts: c.countsOf(loaded.Info.Categories),
 		Pins: []wire.PinState{}, Zones: []wire.Place{}, Masks: []wire.Place{}, Lines: []wire.Place{},
-		MQTT: l.parts.Outlets.BrokerState(), Dropped: l.parts.Outlets.Dropped(),
+		MQTT: l.parts.Outlets.BrokerState(), Dropped: l.parts.Outlets.Dropped(), Warnings: append([]string{}, l.parts.Outlets.Warnings()...),
 	}
 	if !loaded.Missing {
 		status.Pack = &wire.Pack{ID: loaded.ID, Categories: loaded.Info.Categories, Pushed: loaded.Pushed}
@@ -50,6 +51,9 @@ func (c *controller) cameraStatus() wire.CameraStatus {
 	status := wire.CameraStatus{
 		State: cmp.Or(string(c.health.state), "starting"), Reason: c.health.reason,
 		Width: c.size.X, Height: c.size.Y, Frames: c.rate.frames, Unfamiliar: c.novelty.lasts,
+	}
+	if !c.taken.IsZero() {
+		status.FrameAge = c.now.Sub(c.taken).Round(time.Millisecond).Seconds()
 	}
 	if c.health.state != cameraLost {
 		status.FPS = math.Round(10*c.rate.perSecond()) / 10

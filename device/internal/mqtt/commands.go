@@ -2,7 +2,9 @@ package mqtt
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
+	"strings"
 
 	"seelatch/internal/rollout"
 	"seelatch/internal/wire"
@@ -49,4 +51,19 @@ func (l *Link) FollowRollouts(ctx context.Context) {
 			l.Refresh()
 		}
 	}
+}
+
+// parseSwitch takes the spellings that Home Assistant, Node-RED and people use, and the body of the HTTP request.
+func parseSwitch(payload []byte) (enabled, known bool) {
+	var request struct{ Enabled *bool }
+	if json.Unmarshal(payload, &request) == nil && request.Enabled != nil {
+		return *request.Enabled, true
+	}
+	switch strings.ToLower(strings.Trim(string(payload), " \t\r\n\"'")) {
+	case "on", "true", "1", "yes", "arm", "armed", "enable", "enabled":
+		return true, true
+	case "off", "false", "0", "no", "disarm", "disarmed", "disable", "disabled":
+		return false, true
+	}
+	return false, false
 }

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"fmt"
-	"strings"
 
 	paho "github.com/eclipse/paho.mqtt.golang"
 
@@ -174,8 +173,15 @@ func (s *session) send(ctx context.Context, messages ...message) error {
 
 // takeSwitch ignores a retained command, which would undo every later one at each reconnection.
 func (s *session) takeSwitch(m paho.Message) {
-	if word := strings.ToUpper(strings.TrimSpace(string(m.Payload()))); !m.Retained() && (word == on || word == off) {
-		keepLatest(s.switches, word == on)
+	enabled, known := parseSwitch(m.Payload())
+	switch {
+	case len(m.Payload()) == 0: // it only clears a retained command
+	case m.Retained():
+		s.log.Warn("ignoring a retained command: send it without that flag", "topic", m.Topic())
+	case !known:
+		s.log.Warn("ignoring a command that is neither ON nor OFF", "topic", m.Topic(), "payload", fmt.Sprintf("%.40s", m.Payload()))
+	default:
+		keepLatest(s.switches, enabled)
 	}
 }
 

@@ -1,6 +1,7 @@
 package mqtt
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"iter"
@@ -113,9 +114,16 @@ func places(status wire.Status) []wire.Count {
 }
 
 func (s Settings) own(status wire.Status) []entity {
+	problems := status.Warnings
+	if status.Camera.Reason != "" {
+		problems = append([]string{status.Camera.Reason}, problems...)
+	}
+	reason := fmt.Sprintf("%.255s", cmp.Or(strings.Join(problems, "; "), "none")) // Home Assistant's limit for a state
 	own := []entity{
 		{"switch", []string{"armed"}, onOff(status.Enabled), discovery{Name: "Armed", CommandTopic: s.topic("armed", "set")}},
 		{"sensor", []string{"camera"}, status.Camera.State, discovery{Name: "Camera", EntityCategory: "diagnostic"}},
+		{"binary_sensor", []string{"problem"}, onOff(len(problems) > 0), discovery{Name: "Problem", DeviceClass: "problem"}},
+		{"sensor", []string{"problem", "reason"}, reason, discovery{Name: "Problem's reason", EntityCategory: "diagnostic"}},
 	}
 	for _, p := range status.Pins {
 		own = append(own, entity{"binary_sensor", []string{"pin", p.Pin}, onOff(p.Active), discovery{Name: p.Pin}})

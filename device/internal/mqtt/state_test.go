@@ -24,7 +24,7 @@ func newLink(t *testing.T) *Link {
 // The rules are those of Home Assistant's pages on MQTT discovery and on each kind of entity.
 func TestDiscoveryFollowsHomeAssistantsRules(t *testing.T) {
 	status := wire.Status{
-		Version: "1.0", Camera: wire.CameraStatus{State: "ok"}, Pins: []wire.PinState{{Pin: "gpiochip0:17", Active: true}},
+		Version: "1.0", Camera: wire.CameraStatus{State: "blind", Reason: "dark"}, Warnings: []string{"full"}, Pins: []wire.PinState{{Pin: "gpiochip0:17", Active: true}},
 		Pack:  &wire.Pack{Categories: []string{"a/b", "a b", "a+b#", "{{ é }}~"}},
 		Zones: []wire.Place{{Name: "#"}}, Lines: []wire.Place{{Name: "gate", Directions: []string{"left", "right"}}},
 		Counts: []wire.Count{{Category: "a/b", Zone: "#", Now: 2, Total: 7}},
@@ -53,12 +53,13 @@ func TestDiscoveryFollowsHomeAssistantsRules(t *testing.T) {
 		}
 		ids[config["unique_id"]] = true
 	}
-	if want := 3 + 4*(4+3+2); len(ids) != want {
+	if want := 5 + 4*(4+3+2); len(ids) != want {
 		t.Errorf("there are %d unique IDs, want %d", len(ids), want)
 	}
 	for topic, want := range map[string]string{
 		"zone/%23/occupancy/a%2Fb": "ON", "zone/%23/count/a%2Fb": "2", "zone/%23/total/a%2Fb": "7", "occupancy/a b": "OFF",
-		"line/gate/left/total/{{ é }}%7E": "0", "pin/gpiochip0:17": "ON", "armed": "OFF", "camera": "ok",
+		"line/gate/left/total/{{ é }}%7E": "0", "pin/gpiochip0:17": "ON", "armed": "OFF", "camera": "blind",
+		"problem": "ON", "problem/reason": "dark; full",
 	} {
 		if got := payloads["seelatch/porch/"+topic]; got != want {
 			t.Errorf("%s is %q, want %q", topic, got, want)
@@ -83,5 +84,19 @@ func TestTheOldestEventsAreDroppedAndCounted(t *testing.T) {
 	}
 	if oldest := string((<-link.events).payload); link.Dropped() != 5 || !strings.Contains(oldest, `"frame":5,`) {
 		t.Errorf("%d dropped, and the oldest is %s", link.Dropped(), oldest)
+	}
+}
+
+func TestSpellingsOfTheSwitch(t *testing.T) {
+	for want, payloads := range map[[2]bool][]string{
+		{true, true}:   {"ON", "true", "1", " Yes\r\n", `"on"`, `{"enabled":true}`},
+		{false, true}:  {"OFF", "off", "false", "False", "0", "no", "DISARM", `{"enabled": false}`},
+		{false, false}: {"", "toggle", "2", "null", "{}", "on off"},
+	} {
+		for _, payload := range payloads {
+			if enabled, known := parseSwitch([]byte(payload)); [2]bool{enabled, known} != want {
+				t.Errorf("%q gave %v, %v", payload, enabled, known)
+			}
+		}
 	}
 }

@@ -9,7 +9,6 @@ import (
 	"image"
 	"io"
 	"log/slog"
-	"maps"
 	"sync/atomic"
 
 	"seelatch/device/internal/config"
@@ -46,12 +45,11 @@ type Outlets struct {
 	photos []*task.Queue[snapshot]
 	hooks  webhooks
 
-	counts      chan store.Counts // nil if they are not stored
-	stopKeeping context.CancelFunc
-	kept        <-chan struct{}
+	// unprinted and unsaved count the lines and the snapshots whose writes failed.
+	unprinted, unsaved atomic.Int64
 
-	enabled  atomic.Bool
-	switched *task.Queue[struct{}] // asks for enabled to be stored
+	counts  *saver[store.Counts]
+	enabled *saver[bool]
 }
 
 // Open starts the queues. Those of a replay drop nothing until ctx ends.
@@ -62,14 +60,7 @@ func Open(ctx context.Context, tasks task.Group, log *slog.Logger, to Targets, c
 	}
 	o.lines = task.StartQueue(tasks, QueuedEvents, o.printer())
 	o.openSnapshots(cfg)
-	if cfg.StateDir != "" {
-		var running context.Context
-		running, o.stopKeeping = context.WithCancel(context.Background())
-		o.counts = make(chan store.Counts, 1)
-		o.kept = tasks.Go(func() error { return o.saveCounts(running, cfg.StateDir) })
-	}
-	unsaved := ratelog.New(log, "cannot store the arm switch, so a restart will undo it")
-	o.switched = task.StartQueue(tasks, 1, func(struct{}) { unsaved.Warn(store.SaveEnabled(to.Disk, cfg.RemoteDir, o.enabled.Load())) })
+	o.openState(cfg)
 	return o
 }
 
@@ -104,19 +95,6 @@ func (o *Outlets) Refresh() {
 // Call posts to a webhook.
 func (o *Outlets) Call(address string, event wire.Rule) { o.hooks.call(address, event) }
 
-// KeepCounts has the totals stored.
-func (o *Outlets) KeepCounts(counts store.Counts) {
-	if o.counts != nil {
-		task.ReplaceLatest(o.counts, maps.Clone(counts))
-	}
-}
-
-// KeepEnabled has the remote switch stored.
-func (o *Outlets) KeepEnabled(enabled bool) {
-	o.enabled.Store(enabled)
-	o.switched.Offer(struct{}{})
-}
-
 // BrokerState is "off", "connected" or "disconnected".
 func (o *Outlets) BrokerState() string {
 	switch {
@@ -130,7 +108,7 @@ func (o *Outlets) BrokerState() string {
 
 // Dropped counts what each target has lost.
 func (o *Outlets) Dropped() wire.Dropped {
-	dropped := wire.Dropped{Output: o.lines.Dropped(), Webhooks: o.hooks.dropped()}
+	dropped := wire.Dropped{Output: o.lines.Dropped() + o.unprinted.Load(), Snapshots: o.unsaved.Load(), Webhooks: o.hooks.dropped()}
 	for _, photos := range o.photos {
 		dropped.Snapshots += photos.Dropped()
 	}
@@ -142,11 +120,8 @@ func (o *Outlets) Dropped() wire.Dropped {
 
 // Close lets the queues drain.
 func (o *Outlets) Close() {
-	if o.counts != nil {
-		o.stopKeeping()
-		task.Await(o.blocking, o.kept)
-	}
-	o.switched.Close(o.blocking)
+	o.enabled.close(o.blocking)
+	o.counts.close(o.blocking)
 	for _, photos := range o.photos {
 		photos.Close(o.blocking)
 	}
@@ -167,6 +142,9 @@ func (o *Outlets) printer() func(wire.Event) {
 			_, err = o.to.Stdout.Write(line.Bytes())
 		}
 		unwritten.Warn(err)
+		if err != nil {
+			o.unprinted.Add(1)
+		}
 		if dropped := o.lines.Dropped(); dropped > told {
 			told = dropped
 			slow.Warn(fmt.Errorf("%d dropped so far", dropped))

@@ -81,9 +81,11 @@ func (o *Outlets) albumWriter(settings config.Snapshots) func(snapshot) {
 	return func(s snapshot) {
 		path, err := save(s)
 		unsaved.Warn(err)
-		if err == nil {
-			s.arrival.Type = "snapshot"
-			o.Publish(wire.Snapshot{Header: s.arrival.Header, Track: s.arrival.Track, Path: path})
+		if err != nil {
+			o.unsaved.Add(1)
+			return
 		}
+		s.arrival.Type = "snapshot"
+		o.Publish(wire.Snapshot{Header: s.arrival.Header, Track: s.arrival.Track, Path: path})
 	}
 }

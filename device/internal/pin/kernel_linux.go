@@ -3,9 +3,8 @@ package pin
 import (
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
-	"path/filepath"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -113,19 +112,29 @@ func offsetOn(chip *gpiocdev.Chip, name string) (offset int, found bool) {
 	chipName, number, byChip := strings.Cut(name, ":")
 	onChip := chipName == chip.Name || chipName == chip.Label
 	if !byChip { // older Pi kernels call some lines by their other use, such as SDA1 for GPIO2
-		number, onChip = strings.TrimPrefix(name, "GPIO"), slices.Contains([]string{"pinctrl-bcm2835", "pinctrl-bcm2711", "pinctrl-rp1"}, chip.Label)
+		number, onChip = strings.TrimPrefix(name, "GPIO"), piDrivers[chip.Label] != ""
 	}
 	offset, err := strconv.Atoi(number)
 	return offset, onChip && err == nil && offset < chip.Lines()
 }
 
+// piDrivers has the kernel module for the label of each Pi's main GPIO chip.
+var piDrivers = map[string]string{"pinctrl-bcm2835": "pinctrl_bcm2835", "pinctrl-bcm2711": "pinctrl_bcm2835", "pinctrl-rp1": "pinctrl_rp1"}
+
 // KeepsDriving reports whether the kernel goes on driving a line after its owner has died.
-func KeepsDriving() bool {
-	settings, _ := filepath.Glob("/sys/module/pinctrl_*/parameters/persist_gpio_outputs") // fails only on a bad pattern
-	return slices.ContainsFunc(settings, func(path string) bool {
-		setting, err := os.ReadFile(path)
-		return err == nil && strings.HasPrefix(string(setting), "Y")
-	})
+func KeepsDriving(name string) bool {
+	chip, _, err := find(name)
+	if err != nil {
+		return false
+	}
+	defer chip.Close()
+	return persists(os.DirFS("/sys/module"), chip.Label)
+}
+
+// persists asks only the chip's own driver. A Pi's kernel has both, and strict_gpiod clears the flag in just that one.
+func persists(modules fs.FS, chipLabel string) bool {
+	setting, err := fs.ReadFile(modules, piDrivers[chipLabel]+"/parameters/persist_gpio_outputs")
+	return err == nil && strings.HasPrefix(string(setting), "Y")
 }
 
 // kernelOutput is a gpio.PinOut.

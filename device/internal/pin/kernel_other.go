@@ -23,4 +23,4 @@ func (Kernel) Check(name string) error {
 }
 
 // KeepsDriving is false.
-func KeepsDriving() bool { return false }
+func KeepsDriving(string) bool { return false }

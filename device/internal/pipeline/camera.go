@@ -14,9 +14,11 @@ import (
 
 const (
 	firstRetry, slowestRetry = 250 * time.Millisecond, 2 * time.Second
-	// patience is how long a frame waits for the one before it to be taken. It lets a burst through whole on a
-	// quick machine, and is short enough to keep up with a camera on a slow one.
-	patience = time.Second / 60
+	// A frame may wait for the one before it to be taken, so that a burst gets through whole on a quick machine.
+	// Meanwhile later frames pile up in the source, so the waits come out of a budget, which bounds that backlog.
+	maxWait, waitBudget = time.Second / 60, time.Second / 2
+	// Time spent in Read refills the budget, but only by this fraction: some of it is work, and not waiting.
+	refillDivisor = 16
 )
 
 // frame is a packet on its way from the camera to the detector.
@@ -43,6 +45,7 @@ type Camera struct {
 	// reopen asks for a new connection, when this one gives only rubbish.
 	reopen atomic.Bool
 
+	budget  time.Duration
 	opened  bool
 	frames  int64
 	started time.Time
@@ -52,7 +55,7 @@ type Camera struct {
 // at the start.
 func NewCamera(devices Devices, settings config.Camera, realtime, wait bool) *Camera {
 	c := &Camera{
-		devices: devices, settings: settings, recording: capture.IsRecording(settings.Source), wait: wait,
+		devices: devices, settings: settings, recording: capture.IsRecording(settings.Source), wait: wait, budget: waitBudget,
 		newest: make(chan *frame, 1), spare: make(chan *frame, 3), failures: make(chan error, 1),
 	}
 	c.replay = c.recording && !realtime
@@ -109,7 +112,9 @@ func (c *Camera) connect(ctx context.Context) error {
 	c.opened = true
 	for ; !c.reopen.Swap(false) || c.recording || c.settings.Source == "-"; stale = false {
 		next := <-c.spare
+		began := time.Now()
 		err := source.Read(&next.Packet)
+		c.budget = min(waitBudget, c.budget+time.Since(began)/refillDivisor)
 		if err != nil || stale {
 			c.spare <- next
 			if err != nil {
@@ -129,22 +134,24 @@ func (c *Camera) deliver(ctx context.Context, next *frame) {
 	if c.frames == 0 {
 		c.started = time.Now()
 	}
-	var impatient <-chan time.Time
+	var expired <-chan time.Time
 	if !c.replay {
 		task.SleepUntil(ctx, c.started.Add(next.Time))
-		impatient = time.After(min(patience, time.Duration(float64(time.Second)/max(1, 2*c.settings.Options.FPS))))
+		expired = time.After(min(maxWait, c.budget))
 	}
-	next.index, next.taken = c.frames, time.Now()
+	taken := time.Now()
+	next.index, next.taken = c.frames, taken
 	c.frames++
 	select {
 	case c.newest <- next:
 	case <-ctx.Done():
-	case <-impatient:
+	case <-expired:
 		stale, replaced := task.ReplaceLatest(c.newest, next)
 		if replaced {
 			c.spare <- stale
 		}
 	}
+	c.budget = max(0, c.budget-time.Since(taken))
 }
 
 // Failures has the latest reason that the camera could not be read.

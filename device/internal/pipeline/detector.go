@@ -27,8 +27,10 @@ type Observation struct {
 
 	Picture    image.YCbCr
 	Thumbnail  thumb.Thumbnail
+	Pack       string // the ID of the one that detected
 	Categories []string
 	Result     engine.Result
+	Frozen     bool // the camera has sent this very picture for too long
 }
 
 // Detector decodes the camera's newest frame and detects in it, again and again.
@@ -50,7 +52,10 @@ func NewDetector(source *Camera, loaded *packs.Model) *Detector {
 // Run detects until the source or ctx ends.
 func (d *Detector) Run(ctx context.Context) error {
 	o, unreadable := new(Observation), 0
-	var still stillness
+	var (
+		still stillness
+		same  repeats
+	)
 	for number := int64(0); ; number++ {
 		next, more := task.Receive(ctx, d.camera.newest)
 		if !more {
@@ -67,7 +72,11 @@ func (d *Detector) Run(ctx context.Context) error {
 		if o.Err == nil {
 			loaded := d.model.Load()
 			o.Categories, o.Result, unreadable = loaded.Info.Categories, loaded.Detect(&o.Picture), 0
+			o.Pack = loaded.ID
 			o.Thumbnail.Sample(&o.Picture)
+			if limit := d.camera.settings.FrozenAfter; limit > 0 && !d.camera.recording {
+				o.Frozen = same.note(o) >= limit
+			}
 		} else {
 			unreadable++
 			if unreadable%reopenAfter == 0 {

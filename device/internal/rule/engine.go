@@ -96,12 +96,12 @@ func (e *Engine) Configure(rules []Rule) {
 				r.Pulse = time.Millisecond // with nothing to hold, it is over at once
 			}
 			next := &running{Rule: r, batches: e.crossings(&r) / int64(r.Count)}
-			next.inherit(previous)
 			o.rules, o.cooldown = append(o.rules, next), max(o.cooldown, r.Cooldown)
 			if r.MaxOn > 0 && (o.maxOn == 0 || r.MaxOn < o.maxOn) {
 				o.maxOn = r.MaxOn
 			}
 		}
+		inherit(o.rules, previous)
 	}
 }
 
@@ -138,14 +138,16 @@ func (o *output) step(now time.Time, view View, watching bool, fired *[]*Rule) (
 	mayStart := view.Sight == Fresh && !overdue && !now.Before(o.restTill)
 	on := false
 	for _, r := range o.rules {
-		wants := r.review(now, view.Objects, watching && r.allowed(now, view))
+		wants := r.review(now, view, watching && r.allowed(now, view))
 		switch {
 		case overdue && r.firing:
 			r.firing = false
-			r.serve(view.Objects)
+			r.served.add(&r.Rule, view.Objects)
 		case mayStart && wants && !r.firing && (r.Pulse == 0 || now.Sub(r.pulseEnd) >= o.cooldown):
-			r.start(now, view.Objects)
-			*fired = append(*fired, &r.Rule)
+			news := r.start(now, view.Objects)
+			if news {
+				*fired = append(*fired, &r.Rule)
+			}
 		}
 		if r.firing && !on {
 			on, cause = true, r.Name

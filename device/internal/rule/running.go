@@ -7,79 +7,88 @@ import (
 	"seelatch/device/internal/track"
 )
 
-// crossingPatience is how long a crossing may wait for its pulse. Later than that, it would push the wrong part.
-const crossingPatience = time.Second
+// lateness is how long a pulse may wait for its pin. Later than that, it would push the wrong part.
+const lateness = time.Second
 
 // running is a rule with its state.
 type running struct {
 	Rule
+	state
+	batches int64 // the crossings so far, divided by Count
+}
+
+// state is what outlasts a reload.
+type state struct {
 	firing   bool
 	pulseEnd time.Time
-	// served lists the tracks that have had their pulse, or their maximum on-time, and get no other.
-	served []int
+	waiting  []time.Time // when each pulse that has not started is due
+	// served has the tracks that have had their pulse, or their maximum on-time, and get no other.
+	served trackSet
+	// interrupted is set when an outage ends a hold, and announced then has the tracks that it was held for.
+	interrupted bool
+	announced   trackSet
+}
 
-	batches  int64 // the crossings so far, divided by Count
-	owed     int64
-	owedTill time.Time
+// census counts the objects that meet a rule.
+type census struct {
+	present  int
+	verified int // those present that are not left over from before an outage or a change of pack
+	// fresh and unserved report one that the latest frame has a box for, and such a one that has not been served.
+	fresh, unserved bool
+}
+
+func (r *running) count(objects []*track.Track) (c census) {
+	for _, object := range objects {
+		if !r.Matches(object) {
+			continue
+		}
+		c.present++
+		if object.Unverified {
+			continue
+		}
+		c.verified++
+		if !object.Undetected {
+			c.fresh, c.unserved = true, c.unserved || !r.served.has(object.ID)
+		}
+	}
+	return c
 }
 
 // review stops the rule if it should, and reports whether it would like to start.
-func (r *running) review(now time.Time, objects []*track.Track, allowed bool) (wants bool) {
-	present, unserved := 0, false
-	for _, object := range objects {
-		if r.Matches(object) {
-			present++
-			unserved = unserved || !slices.Contains(r.served, object.ID)
-		}
+func (r *running) review(now time.Time, view View, allowed bool) (wants bool) {
+	r.served.keep(&r.Rule, view.Objects)
+	c := r.count(view.Objects)
+	met := c.present >= r.Count
+	if r.firing && r.Pulse == 0 && view.Sight == Lost {
+		r.interrupted = true
+		r.announced.add(&r.Rule, view.Objects)
 	}
-	r.served = slices.DeleteFunc(r.served, func(id int) bool {
-		return !slices.ContainsFunc(objects, func(object *track.Track) bool { return object.ID == id && r.Matches(object) })
-	})
-	if !allowed || now.After(r.owedTill) {
-		r.owed = 0
+	if !met {
+		r.interrupted, r.announced = false, r.announced[:0]
 	}
-	met := present >= r.Count
+	r.waiting = slices.DeleteFunc(r.waiting, func(due time.Time) bool { return !allowed || now.Sub(due) > lateness })
 	if !allowed || r.Pulse == 0 && !met || r.Pulse > 0 && !now.Before(r.pulseEnd) {
 		r.firing = false
 	}
 	if r.Line != "" {
-		return r.owed > 0
+		return len(r.waiting) > 0
 	}
-	return allowed && met && (unserved || r.Repeat)
+	return allowed && c.verified >= r.Count && (c.unserved || r.Repeat && c.fresh)
 }
 
 func (r *running) countCrossings(now time.Time, total int64) {
-	if batches := total / int64(r.Count); batches > r.batches {
-		r.owed, r.owedTill, r.batches = r.owed+batches-r.batches, now.Add(crossingPatience), batches
+	for ; r.batches < total/int64(r.Count); r.batches++ {
+		r.waiting = append(r.waiting, now)
 	}
 }
 
-func (r *running) start(now time.Time, objects []*track.Track) {
-	r.firing = true
+// start reports false if it only resumes a hold, for the objects that it had before an outage.
+func (r *running) start(now time.Time, objects []*track.Track) (news bool) {
+	news = !r.interrupted || slices.ContainsFunc(objects, func(object *track.Track) bool { return r.Matches(object) && !r.announced.has(object.ID) })
+	r.firing, r.interrupted, r.announced = true, false, r.announced[:0]
 	if r.Pulse > 0 {
-		r.pulseEnd, r.owed = now.Add(r.Pulse), max(0, r.owed-1)
-		r.serve(objects)
+		r.pulseEnd, r.waiting = now.Add(r.Pulse), r.waiting[min(1, len(r.waiting)):]
+		r.served.add(&r.Rule, objects)
 	}
-}
-
-func (r *running) serve(objects []*track.Track) {
-	for _, object := range objects {
-		if r.Matches(object) && !slices.Contains(r.served, object.ID) {
-			r.served = append(r.served, object.ID)
-		}
-	}
-}
-
-// inherit carries on from the rules of the same kind that drove the pin before a reload. Going by the pin, and not
-// by a rule's name or place in the file, means that no edit repeats a pulse or drops a hold.
-func (r *running) inherit(previous []*running) {
-	for _, old := range previous {
-		if (old.Pulse > 0) != (r.Pulse > 0) {
-			continue
-		}
-		r.served = slices.Compact(slices.Sorted(slices.Values(slices.Concat(r.served, old.served))))
-		if old.firing {
-			r.firing, r.pulseEnd = true, old.pulseEnd
-		}
-	}
+	return news
 }

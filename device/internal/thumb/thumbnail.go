@@ -4,7 +4,6 @@ package thumb
 
 import (
 	"image"
-	"math"
 )
 
 // The thumbnail's size, whatever the frame's shape.
@@ -12,11 +11,6 @@ const (
 	columns, rows = 64, 48
 	cells         = columns * rows
 )
-
-// Area is a part of the picture, in fractions of its width and height.
-type Area struct{ Left, Top, Right, Bottom float64 }
-
-var whole = Area{0, 0, 1, 1}
 
 // Thumbnail is a frame reduced to a coarse grid.
 type Thumbnail struct {
@@ -48,26 +42,6 @@ func (t *Thumbnail) Sample(frame *image.YCbCr) {
 	}
 }
 
-// Likeness is the correlation of two thumbnails within an area: 1 for the same pattern in any light, and 0 when
-// either has no pattern there.
-func Likeness(a, b *Thumbnail, area Area) float64 {
-	index := func(fraction float64, count int) int {
-		return min(count, max(0, int(math.Round(fraction*float64(count)))))
-	}
-	var n, sumA, sumB, sumAA, sumBB, sumAB int64
-	for row := index(area.Top, rows); row < index(area.Bottom, rows); row++ {
-		for column := index(area.Left, columns); column < index(area.Right, columns); column++ {
-			x, y := int64(a.luma[row*columns+column]), int64(b.luma[row*columns+column])
-			n, sumA, sumB, sumAA, sumBB, sumAB = n+1, sumA+x, sumB+y, sumAA+x*x, sumBB+y*y, sumAB+x*y
-		}
-	}
-	spreadA, spreadB := n*sumAA-sumA*sumA, n*sumBB-sumB*sumB
-	if spreadA <= n*n || spreadB <= n*n { // a deviation of one level is noise
-		return 0
-	}
-	return float64(n*sumAB-sumA*sumB) / math.Sqrt(float64(spreadA)*float64(spreadB))
-}
-
 // NearCopy reports whether two pictures differ by no more than noise. The smallest thing that can be found covers
 // five times the share that may differ.
 func NearCopy(a, b *Thumbnail) bool {
@@ -77,22 +51,37 @@ func NearCopy(a, b *Thumbnail) bool {
 	}) < few
 }
 
-// percentiles of the luma.
-type percentiles struct{ p1, p15, p85, p99 int }
+// histogram counts cells by a level.
+type histogram [256]int
 
-func (t *Thumbnail) percentiles() percentiles {
-	var histogram [256]int
+func (h *histogram) percentile(percent int) int {
+	total := 0
+	for _, count := range h {
+		total += count
+	}
+	level := 0
+	for below := h[0]; below*100 < percent*total; below += h[level] {
+		level++
+	}
+	return level
+}
+
+func (t *Thumbnail) levels() (h histogram) {
 	for _, level := range &t.luma {
-		histogram[level]++
+		h[level]++
 	}
-	at := func(percent int) int {
-		level := 0
-		for below := histogram[0]; below*100 < percent*cells; below += histogram[level] {
-			level++
+	return h
+}
+
+// detail is the histogram of the Laplacian's magnitude, which is near 0 where the picture is smooth.
+func (t *Thumbnail) detail() (h histogram) {
+	for row := 1; row < rows-1; row++ {
+		for i := row*columns + 1; i < (row+1)*columns-1; i++ {
+			laplacian := 4*int(t.luma[i]) - int(t.luma[i-1]) - int(t.luma[i+1]) - int(t.luma[i-columns]) - int(t.luma[i+columns])
+			h[min(max(laplacian, -laplacian), len(h)-1)]++
 		}
-		return level
 	}
-	return percentiles{at(1), at(15), at(85), at(99)}
+	return h
 }
 
 // share is the fraction of cells that pass a test.

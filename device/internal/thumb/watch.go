@@ -1,6 +1,10 @@
 package thumb
 
-import "time"
+import (
+	"time"
+
+	"seelatch/internal/geom"
+)
 
 // Trouble says why a frame cannot be trusted. It is empty for one that can.
 type Trouble string
@@ -23,20 +27,20 @@ type Watch struct {
 	earlier     Thumbnail
 	earlierTime time.Time
 	settled     time.Time
-	// usualContrast tells a covered lens from a view that is plain anyway, such as an empty belt. It leaves out
-	// the darkest and brightest parts, so that objects passing on a plain ground do not raise it.
-	usualContrast float64
-	last          time.Time
+	// The usual contrast and detail tell a covered lens from a view that is plain anyway, such as an empty belt. They
+	// leave out the extreme cells, so that objects passing on a plain ground do not raise them.
+	usualContrast, usualDetail float64
+	last                       time.Time
 }
 
 // Judge takes the next frame.
 func (w *Watch) Judge(now time.Time, picture *Thumbnail) Trouble {
-	levels := picture.percentiles()
-	if w.blank(levels) {
+	levels, detail := picture.levels(), picture.detail()
+	if w.blank(&levels, &detail) {
 		w.settled, w.earlierTime = now.Add(settle), time.Time{}
 		return Blank
 	}
-	w.learnContrast(now, float64(levels.p85-levels.p15))
+	w.learn(now, float64(levels.percentile(85)-levels.percentile(15)), float64(detail.percentile(85)))
 	changed := !w.earlierTime.IsZero() && lightChanged(&w.earlier, picture)
 	if changed {
 		w.settled = now.Add(settle)
@@ -50,19 +54,23 @@ func (w *Watch) Judge(now time.Time, picture *Thumbnail) Trouble {
 	return ""
 }
 
-func (w *Watch) blank(levels percentiles) bool {
-	const black, flat, detailed = 16, 12, 24
-	return levels.p99 < black ||
-		levels.p99-levels.p1 < max(flat, int(w.usualContrast/4)) && w.usualContrast > detailed
+// blank is true of a black picture, of a flat one, and of a blur such as light makes through tape.
+func (w *Watch) blank(levels, detail *histogram) bool {
+	const black, flat, textured = 16, 12, 24
+	brightest := levels.percentile(99)
+	return brightest < black ||
+		w.usualContrast > textured && brightest-levels.percentile(1) < max(flat, int(w.usualContrast/4)) ||
+		w.usualDetail > textured && float64(detail.percentile(99)) < w.usualDetail/3
 }
 
-func (w *Watch) learnContrast(now time.Time, contrast float64) {
+func (w *Watch) learn(now time.Time, contrast, detail float64) {
 	const memory = 10 * time.Second
 	weight := 1.0
 	if !w.last.IsZero() {
 		weight = min(0.1, now.Sub(w.last).Seconds()/memory.Seconds())
 	}
 	w.usualContrast += weight * (contrast - w.usualContrast)
+	w.usualDetail += weight * (detail - w.usualDetail)
 	w.last = now
 }
 
@@ -79,7 +87,7 @@ func lightChanged(before, after *Thumbnail) bool {
 	tinted := share(func(cell int) bool {
 		return distance(before.cb[cell], after.cb[cell])+distance(before.cr[cell], after.cr[cell]) > 20
 	})
-	return max(brighter(before, after), brighter(after, before), tinted) > most && Likeness(before, after, whole) > samePattern
+	return max(brighter(before, after), brighter(after, before), tinted) > most && Likeness(before, after, geom.Whole) > samePattern
 }
 
 // coloured is the share of the picture that is not grey.

@@ -56,3 +56,17 @@ func TestAnExposureChangeSpreadOverFramesIsNoticed(t *testing.T) {
 		t.Errorf("%d frames were distrusted", distrusted)
 	}
 }
+
+func TestLightThroughTapeIsBlankUnlessTheViewWasSmoothAnyway(t *testing.T) {
+	tape := thumbnailOf(func(x, y int) int { return 60 + x/2 + y/4 })
+	for want, usual := range map[Trouble]*Thumbnail{
+		Blank: thumbnailOf(func(x, _ int) int { return 60 + x/8%2*60 }),
+		"":    thumbnailOf(func(x, _ int) int { return 70 + x/2 }),
+	} {
+		var watch Watch
+		watch.Judge(time.Unix(0, 0), usual)
+		if got := watch.Judge(time.Unix(1, 0), tape); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}

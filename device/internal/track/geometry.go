@@ -1,55 +1,34 @@
 package track
 
 import (
-	"image"
 	"math"
+
+	"seelatch/internal/geom"
 )
+
+// rounding is the error of a box's sides, which are float32.
+const rounding = 1e-6
 
 // Point is a place in the picture, in fractions of its width and height, so that it outlasts a change of size.
 type Point struct{ X, Y float64 }
 
 func (p Point) minus(q Point) Point   { return Point{p.X - q.X, p.Y - q.Y} }
+func (p Point) times(k float64) Point { return Point{k * p.X, k * p.Y} }
 func (p Point) cross(q Point) float64 { return p.X*q.Y - p.Y*q.X }
 func (p Point) dot(q Point) float64   { return p.X*q.X + p.Y*q.Y }
-func (p Point) length() float64       { return math.Hypot(p.X, p.Y) }
+func (p Point) length() float64       { return math.Sqrt(p.dot(p)) }
 
-// Box is a rectangle in the same fractions.
-type Box struct{ Left, Top, Right, Bottom float64 }
+func centre(b geom.Box) Point { return Point{float64(b.Left+b.Right) / 2, float64(b.Top+b.Bottom) / 2} }
 
-func boxOf(r image.Rectangle, size image.Point) Box {
-	width, height := float64(size.X), float64(size.Y)
-	return Box{float64(r.Min.X) / width, float64(r.Min.Y) / height, float64(r.Max.X) / width, float64(r.Max.Y) / height}
+func moved(b geom.Box, by Point) geom.Box {
+	dx, dy := float32(by.X), float32(by.Y)
+	return geom.Box{Left: b.Left + dx, Top: b.Top + dy, Right: b.Right + dx, Bottom: b.Bottom + dy}
 }
 
-// Pixels places the box in a frame of a size.
-func (b Box) Pixels(size image.Point) image.Rectangle {
-	at := func(fraction float64, length int) int { return int(math.Round(fraction * float64(length))) }
-	return image.Rect(at(b.Left, size.X), at(b.Top, size.Y), at(b.Right, size.X), at(b.Bottom, size.Y))
-}
-
-func (b Box) width() float64  { return b.Right - b.Left }
-func (b Box) height() float64 { return b.Bottom - b.Top }
-func (b Box) area() float64   { return b.width() * b.height() }
-func (b Box) centre() Point   { return Point{(b.Left + b.Right) / 2, (b.Top + b.Bottom) / 2} }
-
-func (b Box) moved(dx, dy float64) Box {
-	return Box{b.Left + dx, b.Top + dy, b.Right + dx, b.Bottom + dy}
-}
-
-func (b Box) shared(c Box) float64 {
-	return max(0, min(b.Right, c.Right)-max(b.Left, c.Left)) * max(0, min(b.Bottom, c.Bottom)-max(b.Top, c.Top))
-}
-
-// overlap is the intersection over the union.
-func (b Box) overlap(c Box) float64 {
-	shared := b.shared(c)
-	return shared / (b.area() + c.area() - shared)
-}
-
-// apart is the distance between the centres, in units of the larger box.
-func (b Box) apart(c Box) float64 {
-	step := b.centre().minus(c.centre())
-	return math.Hypot(step.X/max(b.width(), c.width()), step.Y/max(b.height(), c.height()))
+// distance is between the centres, in lengths of the larger box.
+func distance(a, b geom.Box) float64 {
+	step := centre(a).minus(centre(b))
+	return Point{step.X / float64(max(a.Width(), b.Width())), step.Y / float64(max(a.Height(), b.Height()))}.length()
 }
 
 // Polygon is a closed outline.
@@ -64,14 +43,14 @@ func (g Polygon) contains(p Point) bool {
 			inside = !inside
 		}
 	}
-	return inside || g.near(p, 1e-9)
+	return inside || g.near(p, rounding)
 }
 
-func (g Polygon) near(p Point, distance float64) bool {
+func (g Polygon) near(p Point, within float64) bool {
 	for i, a := range g {
 		edge, offset := g[(i+1)%len(g)].minus(a), p.minus(a)
 		along := min(1, max(0, offset.dot(edge)/max(edge.dot(edge), math.SmallestNonzeroFloat64)))
-		if offset.minus(Point{edge.X * along, edge.Y * along}).length() <= distance {
+		if offset.minus(edge.times(along)).length() <= within {
 			return true
 		}
 	}

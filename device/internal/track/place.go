@@ -3,6 +3,8 @@ package track
 import (
 	"math"
 	"slices"
+
+	"seelatch/internal/geom"
 )
 
 // margin is how far past an edge or a line an object must go, so that a box that trembles on it counts once.
@@ -16,10 +18,10 @@ type Zone struct {
 	ByBottom bool
 }
 
-func (z Zone) holds(box Box, heldBefore bool) bool {
-	at := box.centre()
+func (z Zone) holds(box geom.Box, heldBefore bool) bool {
+	at := centre(box)
 	if z.ByBottom {
-		at.Y = box.Bottom
+		at.Y = float64(box.Bottom)
 	}
 	return z.Outline.contains(at) || heldBefore && z.Outline.near(at, margin)
 }
@@ -30,8 +32,8 @@ type Mask struct {
 	Categories []string // none means all
 }
 
-func (m Mask) hides(category string, box Box) bool {
-	return (len(m.Categories) == 0 || slices.Contains(m.Categories, category)) && m.Outline.contains(box.centre())
+func (m Mask) hides(category string, box geom.Box) bool {
+	return (len(m.Categories) == 0 || slices.Contains(m.Categories, category)) && m.Outline.contains(centre(box))
 }
 
 // Line counts the objects whose centres cross it.
@@ -51,11 +53,11 @@ func (l Line) Directions() [2]string {
 // side is a point's distance from the line, positive to the right of it or below it.
 func (l Line) side(p Point) float64 {
 	along := l.To.minus(l.From)
-	distance := along.cross(p.minus(l.From)) / along.length()
+	signed := along.cross(p.minus(l.From)) / along.length()
 	if across := l.Directions()[0] == "up"; across && along.X < 0 || !across && along.Y > 0 {
-		return -distance
+		return -signed
 	}
-	return distance
+	return signed
 }
 
 // crossed returns the direction of a move, or "" if it does not pass between the line's ends.
@@ -102,10 +104,10 @@ func (t *Tracker) reportZone(kind Kind, track *Track, zone string) {
 // crossLines compares a track with where it last was clear of each line. An unconfirmed track keeps the first such
 // place, so that a quick object is counted although it crossed before it was confirmed.
 func (t *Tracker) crossLines(track *Track) {
-	at := track.Box.centre()
+	at := centre(track.Box)
 	for _, line := range t.settings.Lines {
 		from, known := track.clearOf[line]
-		if math.Abs(line.side(at)) < margin || known && !track.Confirmed() {
+		if math.Abs(line.side(at)) < margin-rounding || known && !track.Confirmed() {
 			continue
 		}
 		if direction := line.crossed(from, at); known && direction != "" {

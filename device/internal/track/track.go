@@ -6,16 +6,19 @@ import (
 	"time"
 
 	"seelatch/device/internal/thumb"
+	"seelatch/internal/geom"
 )
 
 const (
-	// parkAfter is how long an object stands still before its look alone can keep it.
+	// parkAfter is how long an object stands still before its appearance alone can keep it.
 	parkAfter = 5 * time.Second
 	// weakFor is how long weak sightings alone keep an object. Without a limit, a faint likeness in the
 	// background could hold a relay on for ever.
 	weakFor = 10 * time.Second
 	// sameLook is the likeness at which a part of the picture counts as unchanged.
 	sameLook = 0.88
+	// sameEdges is the same for the gradients alone, which are noisier.
+	sameEdges = 0.6
 )
 
 // Track is one object. Its times are on the tracker's clock.
@@ -24,20 +27,31 @@ type Track struct {
 	Category   string
 	Confidence float64 // of its last sighting
 	Best       float64 // its highest confidence so far
-	Box        Box
+	Box        geom.Box
+	// Undetected is set unless the latest trusted frame had a box for it.
+	Undetected bool
+	// Unverified is set by an outage or a change of pack, until a frame shows that the object is still there.
+	Unverified bool
 
 	zones   []string
 	clearOf map[Line]Point
 
-	hits                 uint64 // a bit for each recent frame with a strong sighting
-	missed               int
+	hits                 uint64        // a bit for each recent frame with a strong sighting
+	missed               int           // frames since it was last kept
 	seen, placed, strong time.Duration // when it was last kept, last given a box, last seen strongly
 	velocity             Point         // a second
+	probation            *probation    // nil unless a new pack has yet to confirm it
 
-	spot       Box // where it has been since stillSince
+	spot       geom.Box // where it has been since stillSince
 	stillSince time.Duration
-	look       thumb.Thumbnail  // the picture at its last strong sighting
+	look       thumb.Patch      // at its last strong sighting
 	before     *thumb.Thumbnail // the picture shortly before it came, if there was one
+}
+
+// probation is the time in which a track must be confirmed again.
+type probation struct {
+	since  time.Duration
+	frames int
 }
 
 // Confirmed reports whether the object has been seen often enough to count.
@@ -46,41 +60,44 @@ func (t *Track) Confirmed() bool { return t.ID != 0 }
 // In reports whether a confirmed object is in a zone.
 func (t *Track) In(zone string) bool { return slices.Contains(t.zones, zone) }
 
-func (t *Track) expected(clock time.Duration) Box {
+func (t *Track) expected(clock time.Duration) geom.Box {
 	const furthest = 2 * time.Second
-	elapsed := min(clock-t.placed, furthest).Seconds()
 	if t.parked() {
-		elapsed = 0
+		return t.Box
 	}
-	return t.Box.moved(t.velocity.X*elapsed, t.velocity.Y*elapsed)
+	return moved(t.Box, t.velocity.times(min(clock-t.placed, furthest).Seconds()))
 }
 
 func (t *Track) parked() bool { return t.Confirmed() && t.placed-t.stillSince >= parkAfter }
 
 func (t *Track) sighted(clock time.Duration, s sighting, picture *thumb.Thumbnail) {
 	if elapsed := (clock - t.placed).Seconds(); elapsed > 0 {
-		step := s.box.centre().minus(t.Box.centre())
+		step := centre(s.box).minus(centre(t.Box))
 		t.velocity = Point{(t.velocity.X + step.X/elapsed) / 2, (t.velocity.Y + step.Y/elapsed) / 2}
 	}
-	if s.box.overlap(t.spot) < 0.5 {
+	if s.box.IoU(t.spot) < 0.5 {
 		t.spot, t.stillSince = s.box, clock
 	}
 	t.Box, t.Confidence, t.Best = s.box, s.confidence, max(t.Best, s.confidence)
-	t.seen, t.placed, t.missed = clock, clock, 0
+	t.seen, t.placed, t.missed, t.Undetected = clock, clock, 0, false
 	if s.strong {
-		t.hits, t.strong, t.look = t.hits|1, clock, *picture
+		t.hits, t.strong, t.Unverified = t.hits|1, clock, false
+		t.look.Cut(picture, s.box)
 	}
 }
 
-// stillThere reports whether a parked object's place looks as it did with the object in it. Detection comes and
-// goes as the light changes over hours, and this does not. A place that looked the same before the object came
-// proves nothing, so a false detection in the background is never held.
-func (t *Track) stillThere(picture *thumb.Thumbnail) bool {
-	if !t.parked() {
+// looksPresent reports whether a parked object's place looks as it did with the object in it. Detection comes and
+// goes as the light changes over hours, and this does not. A place that was never seen without the object proves
+// nothing, so a false detection in the background is never held.
+func (t *Track) looksPresent(picture *thumb.Thumbnail) bool {
+	if !t.parked() || t.before == nil || t.probation != nil {
 		return false
 	}
-	area := thumb.Area(t.Box)
-	likeness := thumb.Likeness(picture, &t.look, area)
-	return likeness >= sameLook &&
-		(t.before == nil || thumb.Likeness(t.before, &t.look, area) < sameLook && thumb.Likeness(picture, t.before, area) < likeness)
+	likeness := t.look.Likeness(picture)
+	if likeness >= sameLook {
+		return t.look.Likeness(t.before) < sameLook && thumb.Likeness(picture, t.before, t.Box) < likeness
+	}
+	// Once the object has gone, the edges are like its own only as far as those of the empty place were.
+	edges := t.look.EdgeLikeness(picture)
+	return edges >= sameEdges && t.look.EdgeLikeness(t.before) < edges/2
 }

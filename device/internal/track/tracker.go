@@ -10,6 +10,7 @@ import (
 
 	"seelatch/device/internal/thumb"
 	"seelatch/engine"
+	"seelatch/internal/geom"
 )
 
 // MaxWindow is the most frames that confirmation can look back over.
@@ -19,6 +20,8 @@ const (
 	maxTracks = 256
 	// minMissed is the fewest frames without an object before it leaves, however slow the frames come.
 	minMissed = 3
+	// probationTime is how long a new pack has to confirm a track, if that is longer than the window.
+	probationTime = 1500 * time.Millisecond
 	// historyStep is the time between the pictures that are kept to show what a place looked like empty.
 	historyStep = 3 * time.Second
 )
@@ -33,6 +36,8 @@ type Settings struct {
 	Confirm, Window int
 	// Linger is how long an object may go unseen before it has left.
 	Linger time.Duration
+	// MaxUnseen is how long its appearance alone may keep a parked object.
+	MaxUnseen time.Duration
 
 	Zones []Zone
 	Masks []Mask
@@ -58,6 +63,7 @@ type Change struct {
 	Place     string // the zone or line
 	Count     int    // how many of its category are now in the zone
 	Direction string // across the line
+	Rejected  bool   // it leaves because a new pack or threshold did not confirm it
 }
 
 // Tracker follows objects from frame to frame. The changes that it returns hold until its next call.
@@ -81,7 +87,7 @@ type Tracker struct {
 type sighting struct {
 	category      string
 	confidence    float64
-	box           Box
+	box           geom.Box
 	strong, taken bool
 }
 
@@ -91,10 +97,15 @@ type pair struct {
 	cost     float64
 }
 
-// Configure sets or replaces the settings. Tracks go on, except those of categories that are gone.
+// Configure sets or replaces the settings. Tracks go on, except those of categories that are gone. Those whose
+// threshold has risen must be confirmed again.
 func (t *Tracker) Configure(settings Settings) []Change {
+	before := t.settings.Thresholds
 	t.settings, t.changes = settings, t.changes[:0]
 	for _, track := range t.tracks {
+		if settings.Thresholds[track.Category] > before[track.Category] {
+			t.doubt(track)
+		}
 		maps.DeleteFunc(track.clearOf, func(line Line, _ Point) bool { return !slices.Contains(settings.Lines, line) })
 		for _, name := range slices.Clone(track.zones) {
 			if !slices.ContainsFunc(settings.Zones, func(zone Zone) bool { return zone.Name == name }) {
@@ -106,6 +117,20 @@ func (t *Tracker) Configure(settings Settings) []Change {
 		_, known := settings.Thresholds[track.Category]
 		return !known || t.masked(track.Category, track.Box)
 	})
+}
+
+// NewPack is for frames that another pack has detected in. Every track must be confirmed again, or leave.
+func (t *Tracker) NewPack() {
+	for _, track := range t.tracks {
+		t.doubt(track)
+	}
+}
+
+func (t *Tracker) doubt(track *Track) {
+	track.hits, track.Unverified = 0, true
+	if track.probation == nil {
+		track.probation = &probation{since: t.clock}
+	}
 }
 
 // Tracks returns the objects in view, with those not yet confirmed.
@@ -128,6 +153,9 @@ func (t *Tracker) Skip(size image.Point, candidates []engine.Detection) (glimpse
 // that an outage does not announce them again.
 func (t *Tracker) Lose() []Change {
 	t.lastFrame, t.changes = time.Time{}, t.changes[:0]
+	for _, track := range t.tracks {
+		track.Unverified = true
+	}
 	return t.end(func(track *Track) bool { return !track.parked() })
 }
 
@@ -145,6 +173,7 @@ func (t *Tracker) Update(now time.Time, size image.Point, candidates []engine.De
 	t.lastFrame, t.changes = now, t.changes[:0]
 	for _, track := range t.tracks {
 		track.hits, track.missed = track.hits<<1&(1<<t.settings.Window-1), track.missed+1
+		track.Undetected = true
 	}
 	t.collect(size, candidates)
 	t.match(picture)
@@ -156,21 +185,28 @@ func (t *Tracker) Update(now time.Time, size image.Point, candidates []engine.De
 		kept := *picture
 		t.older, t.newer, t.newerTime = cmp.Or(t.newer, &kept), &kept, t.clock
 	}
-	return t.end(func(track *Track) bool { return track.missed >= minMissed && t.clock-track.seen >= t.settings.Linger })
+	return t.end(t.gone)
+}
+
+func (t *Tracker) gone(track *Track) bool {
+	if p := track.probation; p != nil && p.frames >= t.settings.Window && t.clock-p.since >= probationTime {
+		return true
+	}
+	return track.missed >= minMissed && t.clock-track.seen >= t.settings.Linger
 }
 
 func (t *Tracker) collect(size image.Point, candidates []engine.Detection) {
 	t.sightings = t.sightings[:0]
 	for _, found := range candidates {
 		threshold, known := t.settings.Thresholds[found.Category]
-		box := boxOf(found.Box, size)
+		box := geom.FromRect(found.Box, size)
 		if known && found.Confidence >= threshold*t.settings.Keep && !found.Box.Empty() && !t.masked(found.Category, box) {
 			t.sightings = append(t.sightings, sighting{category: found.Category, confidence: found.Confidence, box: box, strong: found.Confidence >= threshold})
 		}
 	}
 }
 
-func (t *Tracker) masked(category string, box Box) bool {
+func (t *Tracker) masked(category string, box geom.Box) bool {
 	return slices.ContainsFunc(t.settings.Masks, func(mask Mask) bool { return mask.hides(category, box) })
 }
 
@@ -199,10 +235,11 @@ func (t *Tracker) cost(track *Track, s *sighting) (cost float64, possible bool) 
 	}
 	expected := track.expected(t.clock)
 	// A box that jumps between frames spoils the velocity, so the last place counts too, though for less.
-	cost = min(expected.apart(s.box), track.Box.apart(s.box)+0.3)
+	cost = min(distance(expected, s.box), distance(track.Box, s.box)+0.3)
 	possible = cost <= 1
 	if !s.strong {
-		possible = track.Confirmed() && t.clock-track.strong < weakFor && max(expected.overlap(s.box), track.Box.overlap(s.box)) >= 0.25
+		possible = track.Confirmed() && !track.Unverified && track.probation == nil &&
+			t.clock-track.strong < weakFor && max(expected.IoU(s.box), track.Box.IoU(s.box)) >= 0.25
 		cost += 0.75
 	}
 	if !track.Confirmed() {
@@ -218,7 +255,7 @@ func (t *Tracker) cost(track *Track, s *sighting) (cost float64, possible bool) 
 func (t *Tracker) start(picture *thumb.Thumbnail) {
 	for _, s := range t.sightings {
 		twin := func(track *Track) bool {
-			return track.missed == 0 && track.Category == s.category && track.Box.shared(s.box) > 0.6*min(track.Box.area(), s.box.area())
+			return track.missed == 0 && track.Category == s.category && track.Box.Intersect(s.box).Area() > 0.6*min(track.Box.Area(), s.box.Area())
 		}
 		if s.taken || !s.strong || len(t.tracks) >= maxTracks || slices.ContainsFunc(t.tracks, twin) {
 			continue
@@ -230,13 +267,19 @@ func (t *Tracker) start(picture *thumb.Thumbnail) {
 }
 
 func (t *Tracker) follow(track *Track, picture *thumb.Thumbnail) {
-	if !track.Confirmed() && bits.OnesCount64(track.hits) >= t.settings.Confirm {
+	enough := bits.OnesCount64(track.hits) >= t.settings.Confirm
+	if enough {
+		track.probation = nil
+	} else if track.probation != nil {
+		track.probation.frames++
+	}
+	if enough && !track.Confirmed() {
 		t.lastID++
 		track.ID = t.lastID
 		t.changes = append(t.changes, Change{Kind: Enter, Track: track})
 	}
-	if track.missed > 0 && track.stillThere(picture) {
-		track.seen, track.missed = t.clock, 0
+	if track.missed > 0 && t.clock-track.strong <= t.settings.MaxUnseen && track.looksPresent(picture) {
+		track.seen, track.missed, track.Unverified = t.clock, 0, false
 	}
 	if track.Confirmed() {
 		t.visitZones(track)
@@ -251,7 +294,7 @@ func (t *Tracker) end(gone func(*Track) bool) []Change {
 			for len(track.zones) > 0 {
 				t.leaveZone(track, track.zones[0])
 			}
-			t.changes = append(t.changes, Change{Kind: Leave, Track: track})
+			t.changes = append(t.changes, Change{Kind: Leave, Track: track, Rejected: track.probation != nil})
 		}
 	}
 	t.tracks = slices.DeleteFunc(t.tracks, gone)

@@ -20,7 +20,7 @@ type run struct {
 }
 
 func newRun(change func(*Settings)) *run {
-	settings := Settings{Thresholds: map[string]float64{"cat": 0.6, "dog": 0.6}, Keep: 0.5, Confirm: 3, Window: 5, Linger: time.Second}
+	settings := Settings{Thresholds: map[string]float64{"cat": 0.6, "dog": 0.6}, Keep: 0.5, Confirm: 3, Window: 5, Linger: time.Second, MaxUnseen: time.Hour}
 	change(&settings)
 	r := new(run)
 	r.Configure(settings)
@@ -75,7 +75,7 @@ func TestPassingObjectsKeepTheirIDs(t *testing.T) {
 	for x := 10; x <= 90; x += 4 {
 		r.show(1, at(x, 44), at(100-x, 56))
 	}
-	if tracks := r.Tracks(); len(tracks) != 2 || tracks[0].Box.Pixels(image.Pt(100, 100)) != at(90, 44).Box {
+	if tracks := r.Tracks(); len(tracks) != 2 || tracks[0].Box.Rect(image.Pt(100, 100)) != at(90, 44).Box {
 		t.Errorf("the first track did not end on the right")
 	}
 	r.want(t, "1:enter@2 2:enter@2")
@@ -164,4 +164,29 @@ func TestAFalseDetectionInTheBackgroundIsNotHeldByItsLook(t *testing.T) {
 	r.show(100, at(50, 50))
 	r.show(100)
 	r.want(t, "1:enter@12 1:leave@119")
+}
+
+func TestAParkedObjectOutlastsAGlareAndNotItsOwnLeaving(t *testing.T) {
+	const glareFrom, leaves = 100, 160
+	r := newRun(unchanged)
+	frame := image.NewYCbCr(image.Rect(0, 0, 100, 100), image.YCbCrSubsampleRatio420)
+	for r.frame < 200 {
+		there := r.frame >= 10 && r.frame < leaves
+		for i := range frame.Y {
+			x, y := i%100, i/100
+			level := 70 + (x+2*y)/9%2*30
+			if there && image.Pt(x, y).In(at(50, 50).Box) {
+				level = 50 + (x/5+y/5)%2*50
+			}
+			glare := min(max(4*(r.frame-glareFrom+20-x), 0), 140) // its edge moves a pixel a frame
+			frame.Y[i] = uint8(level + glare)
+		}
+		r.picture.Sample(frame)
+		if there && r.frame < glareFrom {
+			r.show(1, at(50, 50))
+		} else {
+			r.show(1)
+		}
+	}
+	r.want(t, "1:enter@12 1:leave@169")
 }

@@ -41,6 +41,8 @@ func (s *Server) metrics(w http.ResponseWriter, r *http.Request) {
 	gauge(1, "info", "version", status.Version, "pack", pack)
 	gauge(oneIf(status.Camera.State == "ok"), "camera_up")
 	gauge(oneIf(status.Camera.Unfamiliar), "scene_unfamiliar")
+	gauge(status.Camera.FrameAge, "frame_age_seconds")
+	gauge(float64(len(status.Warnings)), "warnings")
 	gauge(oneIf(status.Armed), "armed")
 	gauge(oneIf(status.MQTT == "connected"), "mqtt_connected")
 	counter(status.Camera.Frames, "frames_total")

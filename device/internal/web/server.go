@@ -42,6 +42,8 @@ type Settings struct {
 type Device interface {
 	Status(context.Context) (wire.Status, error)
 	Enable(context.Context, bool) error
+	// EnabledStored says why the last Enable has not reached the disk, if it has not.
+	EnabledStored(context.Context) error
 	// Pack returns the running pack, or nil.
 	Pack() io.WriterTo
 	Install(ctx context.Context, pack []byte) error

@@ -46,9 +46,19 @@ func (s *Server) enable(w http.ResponseWriter, r *http.Request) {
 	}
 	if request.Enabled == nil {
 		webguard.Refuse(w, http.StatusBadRequest, errors.New(`send {"enabled":true} or {"enabled":false}`))
-	} else if err := s.device.Enable(r.Context(), *request.Enabled); err != nil {
-		webguard.Refuse(w, http.StatusInternalServerError, err)
-	} else {
-		s.status(w, r)
+		return
 	}
+	if err := s.device.Enable(r.Context(), *request.Enabled); err != nil {
+		webguard.Refuse(w, http.StatusInternalServerError, err)
+		return
+	}
+	if err := s.device.EnabledStored(r.Context()); err != nil {
+		state := "disarmed"
+		if *request.Enabled {
+			state = "armed"
+		}
+		webguard.Refuse(w, http.StatusInsufficientStorage, fmt.Errorf("the rules are %s, but that is not stored yet, so a restart would undo it: %w", state, err))
+		return
+	}
+	s.status(w, r)
 }

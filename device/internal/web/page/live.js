@@ -31,10 +31,10 @@ export function showLoss(error) {
   showHealth("No connection", true, `What you see is out of date: ${error.message}.`);
 }
 
-function warningOf({ camera, pack, mqtt }) {
+function warningOf({ camera, pack, mqtt, warnings }) {
   if (camera.reason) return `The outputs are at their safe levels, because there is no picture to trust: ${camera.reason}.`;
   if (!pack) return "It has not been taught anything yet. Record some photos under Teach.";
-  if (camera.unfamiliar) return "This is not the scene that it was taught on, so it will find little. Put the camera back, or record photos from here under Teach.";
+  if (warnings.length) return warnings.map((text) => `${text[0].toUpperCase()}${text.slice(1)}.`).join(" ");
   return mqtt === "disconnected" ? "The MQTT broker is not connected." : "";
 }
 
@@ -56,4 +56,6 @@ export function showStatus(status) {
   setText($("#pack"), `${pack ? `Pack ${pack.id.slice(0, 12)}` : "No pack"} · ${camera.width}×${camera.height} · seelatchd ${status.version}`);
 }
 
-$("#enable").addEventListener("click", () => json("enabled", { method: "PUT", body: { enabled: !enabled } }).then(showStatus, showLoss));
+// A switch that could not be stored has still moved, and the status says both.
+$("#enable").addEventListener("click", () =>
+  json("enabled", { method: "PUT", body: { enabled: !enabled } }).catch(() => json("status")).then(showStatus, showLoss));

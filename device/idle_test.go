@@ -2,14 +2,11 @@ package device
 
 import (
 	"image"
-	"strings"
 	"testing"
 	"testing/synctest"
 	"time"
 
-	"seelatch/device/internal/packs"
 	"seelatch/device/internal/pipeline"
-	"seelatch/engine"
 )
 
 func TestFewerFramesAreLookedAtWhileNothingMoves(t *testing.T) {
@@ -31,19 +28,4 @@ func TestFewerFramesAreLookedAtWhileNothingMoves(t *testing.T) {
 		r.stop()
 		same(t, "outages", r.out.cameraStates(), "")
 	})
-}
-
-func TestAnotherSceneIsLoggedOnceItLasts(t *testing.T) {
-	for period, want := range map[int]int{50: 0, 150: 1} {
-		r := newRig(t)
-		r.load = func(string, engine.Options) (*packs.Model, error) {
-			return &packs.Model{Info: rigPack, Detect: func(frame *image.YCbCr) engine.Result {
-				result := r.detect(frame)
-				result.Unfamiliar = int(r.detected.Load())/period%2 == 1
-				return result
-			}}, nil
-		}
-		r.replay(900, func(int) []engine.Detection { return nil })
-		same(t, "warnings", strings.Count(r.log.String(), "not the scene that the pack was taught on"), want)
-	}
 }

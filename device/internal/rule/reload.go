@@ -1,0 +1,81 @@
+package rule
+
+import (
+	"reflect"
+	"slices"
+)
+
+// inherit gives the rules of one pin the state of those that drove it before a reload. A running or waiting pulse
+// goes to one rule only, so that no other rule keeps it alive against a veto. Rules are paired by what they say, and
+// not by their place in the file, so that no edit repeats a pulse or drops a hold.
+func inherit(next, previous []*running) {
+	type pair struct {
+		heir, old *running
+		kinship   int
+	}
+	var pairs []pair
+	for _, heir := range next {
+		for _, old := range previous {
+			if k := kinship(heir.Rule, old.Rule); k > 0 {
+				pairs = append(pairs, pair{heir, old, k})
+			}
+		}
+	}
+	slices.SortStableFunc(pairs, func(a, b pair) int { return b.kinship - a.kinship })
+	paired, unchanged := map[*running]bool{}, map[*running]bool{}
+	for _, p := range pairs {
+		if !paired[p.heir] && !paired[p.old] {
+			paired[p.heir], paired[p.old], unchanged[p.heir] = true, true, p.kinship >= identical
+			p.heir.state = p.old.state
+			p.heir.served = slices.Clone(p.old.served)
+		}
+	}
+	for _, heir := range next {
+		if !unchanged[heir] {
+			heir.takeOver(previous)
+		}
+	}
+}
+
+// The weights in kinship.
+const (
+	sameName = 1 << iota
+	sameVeto
+	sameCondition
+	identical
+)
+
+// kinship says how likely a rule is to be another one, edited. It is 0 if it cannot be.
+func kinship(a, b Rule) (sum int) {
+	if (a.Pulse > 0) != (b.Pulse > 0) {
+		return 0
+	}
+	if a.Name == b.Name {
+		sum += sameName
+	}
+	if slices.Equal(a.When, b.When) && a.Zone == b.Zone && a.Line == b.Line && a.Direction == b.Direction {
+		sum += sameCondition
+	}
+	if sum > 0 && slices.Equal(a.Unless, b.Unless) {
+		sum += sameVeto
+	}
+	a.Name = b.Name
+	if reflect.DeepEqual(a, b) {
+		sum += identical
+	}
+	return sum
+}
+
+// takeOver is for a new or edited rule. It serves no object again that the pin has served, and carries on a hold,
+// which its next review ends unless the rule is met.
+func (r *running) takeOver(previous []*running) {
+	for _, old := range previous {
+		if (old.Pulse > 0) != (r.Pulse > 0) {
+			continue
+		}
+		for _, id := range old.served {
+			r.served.insert(id)
+		}
+		r.firing = r.firing || old.firing && r.Pulse == 0
+	}
+}
