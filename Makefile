@@ -15,19 +15,53 @@ PURE_GO = CGO_ENABLED=0 GOFLAGS='$(GOFLAGS) -trimpath -tags=nodynamic'
 BUILD = $(PURE_GO) $(GO) build -ldflags '-s -w -X main.version=$(VERSION)'
 RUN = $(PURE_GO) $(GO) run
 
+# The commit whose Go names, flags and stored files every later one must keep.
+RELEASE := d52e10b356d8db58f90d04960b7a4f92d02e8b4e
+APIDIFF ?= $(GO) run golang.org/x/exp/cmd/apidiff@v0.0.0-20261121134650-e1094eeca1b5
+
+PREFIX ?= $(if $(filter 0,$(shell id -u)),/usr/local,$(HOME)/.local)
+DESKTOPS ?= linux-amd64 linux-arm64 darwin-arm64 darwin-amd64 windows-amd64
 DATA ?= ../shared/data
 FUZZTIME ?= 30s
 
-.PHONY: build demo test lint fuzz accuracy bench guard ablations cross cross-desktop clean help
+.PHONY: build install uninstall demo test test-race test-engine-arm test-engine-arm64 test-engine-386 compat lint fuzz accuracy bench guard ablations cross cross-desktop clean help
 
 build: ## bin/seelatch and bin/seelatchd, for this machine
 	$(BUILD) -o bin/ ./cmd/...
+
+install: build ## copy both programs to PREFIX/bin, which is ~/.local/bin, or /usr/local/bin for root
+	install -d "$(DESTDIR)$(PREFIX)/bin"
+	install -m 755 bin/seelatch bin/seelatchd "$(DESTDIR)$(PREFIX)/bin"
+
+uninstall: ## remove them again
+	rm -f "$(DESTDIR)$(PREFIX)/bin/seelatch" "$(DESTDIR)$(PREFIX)/bin/seelatchd"
 
 demo: build ## draw a scene, learn it, and switch a pretend pin; writes ./demo
 	@$(RUN) ./tools/demo
 
 test: ## all tests; they need no camera and no data
 	$(PURE_GO) $(GO) test ./...
+
+RACE ?= ./capture/... ./device/... ./internal/mdns/... ./tools/internal/review
+
+test-race: ## the concurrent packages under the race detector; needs gcc
+	CGO_ENABLED=1 $(GO) test -race -short -trimpath -tags nodynamic $(RACE)
+
+NUMERIC = ./engine/... ./modelpack/...
+
+test-engine-arm: test-engine-arm64 ## the engine's tests on arm64 and ARMv7; needs qemu-user
+	GOOS=linux GOARCH=arm GOARM=7 $(PURE_GO) $(GO) test -short -exec qemu-arm $(NUMERIC)
+
+test-engine-arm64:
+	GOOS=linux GOARCH=arm64 $(PURE_GO) $(GO) test -short -exec qemu-aarch64 $(NUMERIC)
+
+# The same plain Go and 32-bit ints as on ARMv7, without the cost of emulation.
+test-engine-386:
+	GOOS=linux GOARCH=386 $(PURE_GO) $(GO) test -short $(NUMERIC)
+
+compat: ## fail if a Go name, flag, config key, JSON field, route or stored file of the release no longer works
+	$(PURE_GO) tools/compat/apidiff $(RELEASE) $(APIDIFF)
+	$(PURE_GO) $(GO) test ./tools/compat
 
 lint: ## golangci-lint and go vet, on tests too
 	$(PURE_GO) $(GOLANGCI_LINT) run ./...
@@ -55,15 +89,13 @@ cross: ## static daemons for every Raspberry Pi, in bin/linux-*/
 	GOOS=linux GOARCH=arm GOARM=7 $(BUILD) -o bin/linux-armv7/ ./cmd/seelatchd
 	GOOS=linux GOARCH=arm GOARM=6 $(BUILD) -o bin/linux-armv6/ ./cmd/seelatchd
 
-cross-desktop: ## the desktop tool for Linux, macOS and Windows, in bin/*-*/
-	GOOS=linux GOARCH=amd64 $(BUILD) -o bin/linux-amd64/ ./cmd/seelatch
-	GOOS=darwin GOARCH=arm64 $(BUILD) -o bin/darwin-arm64/ ./cmd/seelatch
-	GOOS=windows GOARCH=amd64 $(BUILD) -o bin/windows-amd64/ ./cmd/seelatch
+cross-desktop: ## both programs for each of DESKTOPS, which has Linux, macOS and Windows, in bin/*-*/
+	for system in $(DESKTOPS); do GOOS=$${system%-*} GOARCH=$${system#*-} $(BUILD) -o bin/$$system/ ./cmd/... || exit; done
 
 clean: ## remove what the other targets made
 	rm -rf bin dist demo
 
 help: ## this list
-	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  %-14s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  %-16s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
 
 -include tools/packaging/daemon.mk

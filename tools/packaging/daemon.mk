@@ -1,15 +1,15 @@
 NFPM ?= $(GO) run github.com/goreleaser/nfpm/v2/cmd/nfpm@v2.48.0
 
-.PHONY: package build-opencv test-opencv test-browser test-broker test-vm soak
+.PHONY: package build-opencv test-opencv test-browser test-broker test-network test-vm test-systemd soak
 
-package: cross cross-desktop ## .deb files of the daemon and archives of the desktop tool, in dist/
+package: cross cross-desktop ## .deb files of the daemon and archives for desktops, in dist/
 	GOOS=linux GOARCH=amd64 $(BUILD) -o bin/linux-amd64/ ./cmd/seelatchd
-	$(PURE_GO) tools/packaging/build '$(VERSION)' $(NFPM)
+	$(PURE_GO) DESKTOPS='$(DESKTOPS)' tools/packaging/build '$(VERSION)' $(NFPM)
 
-build-opencv: ## bin/seelatch and bin/seelatchd with video files and RTSP; needs OpenCV 4
+build-opencv: ## bin/seelatch and bin/seelatchd with OpenCV 4 in the place of ffmpeg
 	$(GO) build -trimpath -tags nodynamic,opencv -ldflags '-X main.version=$(VERSION)' -o bin/ ./cmd/...
 
-test-opencv: ## the tests of video; needs OpenCV 4
+test-opencv: ## the tests of video in that build; needs OpenCV 4 and ffmpeg
 	$(GO) test -trimpath -tags nodynamic,opencv -run 'Video|Clip' ./capture ./tools/internal/dataset
 
 INTEGRATION = CGO_ENABLED=0 $(GO) test -trimpath -tags nodynamic,integration -count=1 -v ./device -run
@@ -21,8 +21,15 @@ test-browser: ## the pages in headless Chromium; SCREENSHOTS=DIR saves pictures 
 test-broker: ## MQTT and rollouts against Mosquitto
 	$(INTEGRATION) '^TestBroker'
 
+test-network: ## a camera on GStreamer's RTSP server, and .local names in a private network
+	$(INTEGRATION) '^Test(RTSP|LocalNames)'
+
 test-vm: ## the daemon on an ARM kernel under QEMU; tools/vm/boot says what that needs
 	$(PURE_GO) $(GO) test -tags vm -count=1 -v -run TestOnAnARMKernel ./device
+
+test-systemd: DESKTOPS =
+test-systemd: build package ## the package under systemd on that kernel, from an upgrade to a purge
+	tools/packaging/test-systemd $(RELEASE)
 
 soak: ## 500,000 frames with faults and reloads
 	$(PURE_GO) $(GO) test -tags soak -count=1 -v -timeout 3h -run TestSoak ./device

@@ -12,14 +12,15 @@ description: |
   seelatchd finds the things that a Seelatch pack was taught, in a USB camera,
   a Raspberry Pi camera module or a network stream, and drives relays by rules.
 depends: [passwd]
-suggests: [rpicam-apps-lite, gpiod]
+suggests: [rpicam-apps-lite, ffmpeg, gpiod]
 contents:
   - {src: "${DAEMON}", dst: /usr/bin/seelatchd, expand: true, file_info: {mode: 0755}}
   - {src: tools/packaging/deb/seelatchd.service, dst: /lib/systemd/system/seelatchd.service}
+  - {src: bin/seelatchd@.service, dst: /lib/systemd/system/seelatchd@.service, file_info: {mode: 0644}}
   - {src: tools/packaging/deb/60-seelatch.rules, dst: /lib/udev/rules.d/60-seelatch.rules}
   - {src: tools/packaging/deb/seelatch.toml, dst: /etc/seelatch/seelatch.toml, type: config|noreplace}
   - {src: LICENSE, dst: /usr/share/doc/seelatch/copyright}
-  - {src: "docs/{pi,config,daemon,http,mqtt}.md", dst: /usr/share/doc/seelatch/}
+  - {src: "docs/{pi,cameras,config,daemon,http,mqtt}.md", dst: /usr/share/doc/seelatch/}
   - {src: examples/*.toml, dst: /usr/share/doc/seelatch/examples/}
 scripts:
   postinstall: tools/packaging/deb/postinst
