@@ -25,6 +25,7 @@ type Observation struct {
 	Work   time.Duration // to decode and detect
 	Err    error         // if set, there is no picture
 
+	Size       image.Point // in the camera's pixels, as the boxes are
 	Picture    image.YCbCr
 	Thumbnail  thumb.Thumbnail
 	Pack       string // the ID of the one that detected
@@ -32,6 +33,10 @@ type Observation struct {
 	Result     engine.Result
 	Frozen     bool // the camera has sent this very picture for too long
 }
+
+// FullPicture returns the picture in the camera's pixels, which holds until Release. It may have to be decoded, so ask
+// only if someone will see it.
+func (o *Observation) FullPicture() *image.YCbCr { return &o.Picture }
 
 // Detector decodes the camera's newest frame and detects in it, again and again.
 type Detector struct {
@@ -72,7 +77,7 @@ func (d *Detector) Run(ctx context.Context) error {
 		if o.Err == nil {
 			loaded := d.model.Load()
 			o.Categories, o.Result, unreadable = loaded.Info.Categories, loaded.Detect(&o.Picture), 0
-			o.Pack = loaded.ID
+			o.Pack, o.Size = loaded.ID, o.Picture.Rect.Size()
 			o.Thumbnail.Sample(&o.Picture)
 			if limit := d.camera.settings.FrozenAfter; limit > 0 && !d.camera.recording {
 				o.Frozen = same.note(o) >= limit
