@@ -44,6 +44,7 @@ func (r *reader) tracking(c *Config, t trackingTable) {
 		MaxUnseen: r.at("tracking.max_unseen", t.MaxUnseen).duration(time.Hour, 0),
 		Keep:      r.at("tracking.keep", t.Keep).number(0.5, 0.01, 1),
 	}
+	c.Tracking.ZoneLinger = r.at("tracking.zone_linger", t.ZoneLinger).duration(min(c.Tracking.Linger, 500*time.Millisecond), 0)
 	c.threshold = r.at("tracking.threshold", t.Threshold).number(0, 0.001, 1)
 	for _, category := range slices.Sorted(maps.Keys(t.Thresholds)) {
 		s := r.at("tracking.thresholds."+category, t.Thresholds[category])

@@ -40,6 +40,7 @@ type trackingTable struct {
 	Confirm    value            `toml:"confirm"`
 	Window     value            `toml:"window"`
 	Linger     value            `toml:"linger"`
+	ZoneLinger value            `toml:"zone_linger"`
 	MaxUnseen  value            `toml:"max_unseen"`
 	Keep       value            `toml:"keep"`
 	Threshold  value            `toml:"threshold"`

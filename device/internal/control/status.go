@@ -71,9 +71,10 @@ func (c *controller) countsOf(categories []string) []wire.Count {
 		now[store.Counter{Category: category}] = 0
 	}
 	for _, object := range c.tracker.Tracks() {
-		if object.Confirmed() {
-			now[store.Counter{Category: object.Category}]++
+		if !object.Confirmed() {
+			continue
 		}
+		now[store.Counter{Category: object.Category}]++
 		for _, zone := range c.tracking.Zones {
 			if object.In(zone.Name) {
 				now[store.Counter{Category: object.Category, Zone: zone.Name}]++

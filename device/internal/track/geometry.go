@@ -13,6 +13,7 @@ const rounding = 1e-6
 type Point struct{ X, Y float64 }
 
 func (p Point) minus(q Point) Point   { return Point{p.X - q.X, p.Y - q.Y} }
+func (p Point) plus(q Point) Point    { return Point{p.X + q.X, p.Y + q.Y} }
 func (p Point) times(k float64) Point { return Point{k * p.X, k * p.Y} }
 func (p Point) cross(q Point) float64 { return p.X*q.Y - p.Y*q.X }
 func (p Point) dot(q Point) float64   { return p.X*q.X + p.Y*q.Y }
@@ -23,6 +24,11 @@ func centre(b geom.Box) Point { return Point{float64(b.Left+b.Right) / 2, float6
 func moved(b geom.Box, by Point) geom.Box {
 	dx, dy := float32(by.X), float32(by.Y)
 	return geom.Box{Left: b.Left + dx, Top: b.Top + dy, Right: b.Right + dx, Bottom: b.Bottom + dy}
+}
+
+// lengths measures a step in lengths of a box.
+func lengths(step Point, b geom.Box) float64 {
+	return Point{step.X / float64(b.Width()), step.Y / float64(b.Height())}.length()
 }
 
 // distance is between the centres, in lengths of the larger box.

@@ -10,22 +10,6 @@ import (
 // margin is how far past an edge or a line an object must go, so that a box that trembles on it counts once.
 const margin = 0.02
 
-// Zone is a named part of the picture.
-type Zone struct {
-	Name    string
-	Outline Polygon
-	// ByBottom places an object by the middle of its box's lower edge, where it stands, and not by its centre.
-	ByBottom bool
-}
-
-func (z Zone) holds(box geom.Box, heldBefore bool) bool {
-	at := centre(box)
-	if z.ByBottom {
-		at.Y = float64(box.Bottom)
-	}
-	return z.Outline.contains(at) || heldBefore && z.Outline.near(at, margin)
-}
-
 // Mask is a part of the picture in which detections are ignored.
 type Mask struct {
 	Outline    Polygon
@@ -70,35 +54,6 @@ func (l Line) crossed(from, to Point) string {
 		return l.Directions()[1]
 	}
 	return l.Directions()[0]
-}
-
-// visitZones reports a confirmed track's moves into and out of zones.
-func (t *Tracker) visitZones(track *Track) {
-	for _, zone := range t.settings.Zones {
-		was := track.In(zone.Name)
-		switch is := zone.holds(track.Box, was); {
-		case is && !was:
-			track.zones = append(track.zones, zone.Name)
-			t.reportZone(ZoneEnter, track, zone.Name)
-		case was && !is:
-			t.leaveZone(track, zone.Name)
-		}
-	}
-}
-
-func (t *Tracker) leaveZone(track *Track, zone string) {
-	track.zones = slices.DeleteFunc(track.zones, func(name string) bool { return name == zone })
-	t.reportZone(ZoneLeave, track, zone)
-}
-
-func (t *Tracker) reportZone(kind Kind, track *Track, zone string) {
-	count := 0
-	for _, other := range t.tracks {
-		if other.Category == track.Category && other.In(zone) {
-			count++
-		}
-	}
-	t.changes = append(t.changes, Change{Kind: kind, Track: track, Place: zone, Count: count})
 }
 
 // crossLines compares a track with where it last was clear of each line. An unconfirmed track keeps the first such

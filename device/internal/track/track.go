@@ -2,7 +2,6 @@
 package track
 
 import (
-	"slices"
 	"time"
 
 	"seelatch/device/internal/thumb"
@@ -33,14 +32,17 @@ type Track struct {
 	// Unverified is set by an outage or a change of pack, until a frame shows that the object is still there.
 	Unverified bool
 
-	zones   []string
+	visits  []visit
 	clearOf map[Line]Point
 
 	hits                 uint64        // a bit for each recent frame with a strong sighting
 	missed               int           // frames since it was last kept
 	seen, placed, strong time.Duration // when it was last kept, last given a box, last seen strongly
 	velocity             Point         // a second
-	probation            *probation    // nil unless a new pack has yet to confirm it
+	expected             geom.Box      // in the present frame
+	sightings            int
+	leapt                bool       // its two sightings are so far apart that only a third can show them to be of one object
+	probation            *probation // nil unless a new pack has yet to confirm it
 
 	spot       geom.Box // where it has been since stillSince
 	stillSince time.Duration
@@ -54,27 +56,27 @@ type probation struct {
 	frames int
 }
 
+// Tentative reports whether an object is not confirmed, and has been seen recently enough that it may be.
+func (t *Track) Tentative() bool { return !t.Confirmed() && t.hits != 0 }
+
 // Confirmed reports whether the object has been seen often enough to count.
 func (t *Track) Confirmed() bool { return t.ID != 0 }
-
-// In reports whether a confirmed object is in a zone.
-func (t *Track) In(zone string) bool { return slices.Contains(t.zones, zone) }
-
-func (t *Track) expected(clock time.Duration) geom.Box {
-	const furthest = 2 * time.Second
-	if t.parked() {
-		return t.Box
-	}
-	return moved(t.Box, t.velocity.times(min(clock-t.placed, furthest).Seconds()))
-}
 
 func (t *Track) parked() bool { return t.Confirmed() && t.placed-t.stillSince >= parkAfter }
 
 func (t *Track) sighted(clock time.Duration, s sighting, picture *thumb.Thumbnail) {
 	if elapsed := (clock - t.placed).Seconds(); elapsed > 0 {
 		step := centre(s.box).minus(centre(t.Box))
-		t.velocity = Point{(t.velocity.X + step.X/elapsed) / 2, (t.velocity.Y + step.Y/elapsed) / 2}
+		measured := step.times(1 / elapsed)
+		// The mean with the last velocity damps a trembling box. It would lose a fast part that is new, or has changed speed.
+		if lengths(step.minus(t.velocity.times(elapsed)), s.box) > fastStep && distance(t.expected, s.box) <= goodFit {
+			t.velocity = measured
+		} else {
+			t.velocity = t.velocity.plus(measured).times(0.5)
+		}
+		t.leapt = t.sightings == 1 && lengths(step, s.box) > 1
 	}
+	t.sightings++
 	if s.box.IoU(t.spot) < 0.5 {
 		t.spot, t.stillSince = s.box, clock
 	}

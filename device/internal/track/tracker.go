@@ -10,14 +10,14 @@ import (
 
 	"seelatch/device/internal/thumb"
 	"seelatch/engine"
-	"seelatch/internal/geom"
 )
 
 // MaxWindow is the most frames that confirmation can look back over.
 const MaxWindow = 60
 
 const (
-	maxTracks = 256
+	// maxTracks is for each category: a crowd of 256, and more that linger.
+	maxTracks = 1024
 	// minMissed is the fewest frames without an object before it leaves, however slow the frames come.
 	minMissed = 3
 	// probationTime is how long a new pack has to confirm a track, if that is longer than the window.
@@ -36,6 +36,8 @@ type Settings struct {
 	Confirm, Window int
 	// Linger is how long an object may go unseen before it has left.
 	Linger time.Duration
+	// ZoneLinger is how long an object may be just outside a zone before it has left that.
+	ZoneLinger time.Duration
 	// MaxUnseen is how long its appearance alone may keep a parked object.
 	MaxUnseen time.Duration
 
@@ -75,26 +77,22 @@ type Tracker struct {
 	// clock runs only from one frame to the next, so that nothing ages while the picture is away.
 	clock     time.Duration
 	lastFrame time.Time
+	interval  float64 // the seconds between the last two frames
+	belt      Point   // the common velocity of the objects
+	cruise    Point   // the same, when it was last fast
+
+	full      bool
+	untracked int64
 
 	older, newer *thumb.Thumbnail
 	newerTime    time.Duration
 
-	sightings []sighting
+	sightings sightings
+	recent    []*Track // the moving ones that the last frame detected
+	others    []*Track // the rest, but for those seen only once
+	shifts    []Point
 	pairs     []pair
 	changes   []Change
-}
-
-type sighting struct {
-	category      string
-	confidence    float64
-	box           geom.Box
-	strong, taken bool
-}
-
-type pair struct {
-	track    *Track
-	sighting *sighting
-	cost     float64
 }
 
 // Configure sets or replaces the settings. Tracks go on, except those of categories that are gone. Those whose
@@ -107,11 +105,9 @@ func (t *Tracker) Configure(settings Settings) []Change {
 			t.doubt(track)
 		}
 		maps.DeleteFunc(track.clearOf, func(line Line, _ Point) bool { return !slices.Contains(settings.Lines, line) })
-		for _, name := range slices.Clone(track.zones) {
-			if !slices.ContainsFunc(settings.Zones, func(zone Zone) bool { return zone.Name == name }) {
-				t.leaveZone(track, name)
-			}
-		}
+		t.leaveZones(track, func(name string) bool {
+			return !slices.ContainsFunc(settings.Zones, func(zone Zone) bool { return zone.Name == name })
+		})
 	}
 	return t.end(func(track *Track) bool {
 		_, known := settings.Thresholds[track.Category]
@@ -136,12 +132,18 @@ func (t *Tracker) doubt(track *Track) {
 // Tracks returns the objects in view, with those not yet confirmed.
 func (t *Tracker) Tracks() []*Track { return t.tracks }
 
+// Full reports whether the last frame had an object that there was no room for.
+func (t *Tracker) Full() bool { return t.full }
+
+// Untracked counts the strong detections so far whose tracks ended unconfirmed.
+func (t *Tracker) Untracked() int64 { return t.untracked }
+
 // Skip takes a frame that cannot be trusted. It changes no track, and stops the clock until the next Update.
 // It returns the categories that the frame seems to show.
 func (t *Tracker) Skip(size image.Point, candidates []engine.Detection) (glimpsed []string) {
 	t.lastFrame = time.Time{}
 	t.collect(size, candidates)
-	for _, s := range t.sightings {
+	for _, s := range t.sightings.all {
 		if s.strong {
 			glimpsed = append(glimpsed, s.category)
 		}
@@ -169,18 +171,23 @@ func (t *Tracker) Stop() []Change {
 func (t *Tracker) Update(now time.Time, size image.Point, candidates []engine.Detection, picture *thumb.Thumbnail) []Change {
 	if !t.lastFrame.IsZero() {
 		t.clock += now.Sub(t.lastFrame)
+		t.interval = now.Sub(t.lastFrame).Seconds()
 	}
-	t.lastFrame, t.changes = now, t.changes[:0]
+	t.lastFrame, t.changes, t.full = now, t.changes[:0], false
 	for _, track := range t.tracks {
 		track.hits, track.missed = track.hits<<1&(1<<t.settings.Window-1), track.missed+1
-		track.Undetected = true
 	}
 	t.collect(size, candidates)
+	t.predict()
+	for _, track := range t.tracks {
+		track.Undetected = true
+	}
 	t.match(picture)
 	t.start(picture)
 	for _, track := range t.tracks {
 		t.follow(track, picture)
 	}
+	t.learnBelt()
 	if t.newer == nil || t.clock-t.newerTime >= historyStep {
 		kept := *picture
 		t.older, t.newer, t.newerTime = cmp.Or(t.newer, &kept), &kept, t.clock
@@ -195,77 +202,6 @@ func (t *Tracker) gone(track *Track) bool {
 	return track.missed >= minMissed && t.clock-track.seen >= t.settings.Linger
 }
 
-func (t *Tracker) collect(size image.Point, candidates []engine.Detection) {
-	t.sightings = t.sightings[:0]
-	for _, found := range candidates {
-		threshold, known := t.settings.Thresholds[found.Category]
-		box := geom.FromRect(found.Box, size)
-		if known && found.Confidence >= threshold*t.settings.Keep && !found.Box.Empty() && !t.masked(found.Category, box) {
-			t.sightings = append(t.sightings, sighting{category: found.Category, confidence: found.Confidence, box: box, strong: found.Confidence >= threshold})
-		}
-	}
-}
-
-func (t *Tracker) masked(category string, box geom.Box) bool {
-	return slices.ContainsFunc(t.settings.Masks, func(mask Mask) bool { return mask.hides(category, box) })
-}
-
-// match gives sightings to tracks, the likeliest pairs first.
-func (t *Tracker) match(picture *thumb.Thumbnail) {
-	t.pairs = t.pairs[:0]
-	for _, track := range t.tracks {
-		for i := range t.sightings {
-			if cost, possible := t.cost(track, &t.sightings[i]); possible {
-				t.pairs = append(t.pairs, pair{track, &t.sightings[i], cost})
-			}
-		}
-	}
-	slices.SortStableFunc(t.pairs, func(a, b pair) int { return cmp.Compare(a.cost, b.cost) })
-	for _, p := range t.pairs {
-		if p.track.missed > 0 && !p.sighting.taken {
-			p.sighting.taken = true
-			p.track.sighted(t.clock, *p.sighting, picture)
-		}
-	}
-}
-
-func (t *Tracker) cost(track *Track, s *sighting) (cost float64, possible bool) {
-	if track.Category != s.category {
-		return 0, false
-	}
-	expected := track.expected(t.clock)
-	// A box that jumps between frames spoils the velocity, so the last place counts too, though for less.
-	cost = min(distance(expected, s.box), distance(track.Box, s.box)+0.3)
-	possible = cost <= 1
-	if !s.strong {
-		possible = track.Confirmed() && !track.Unverified && track.probation == nil &&
-			t.clock-track.strong < weakFor && max(expected.IoU(s.box), track.Box.IoU(s.box)) >= 0.25
-		cost += 0.75
-	}
-	if !track.Confirmed() {
-		cost += 0.25
-	}
-	if track.missed > 1 { // an object that has gone should not take the place of the one behind it
-		cost += 0.25
-	}
-	return cost, possible
-}
-
-// start makes a track of each strong sighting that is not a second box on an object just seen.
-func (t *Tracker) start(picture *thumb.Thumbnail) {
-	for _, s := range t.sightings {
-		twin := func(track *Track) bool {
-			return track.missed == 0 && track.Category == s.category && track.Box.Intersect(s.box).Area() > 0.6*min(track.Box.Area(), s.box.Area())
-		}
-		if s.taken || !s.strong || len(t.tracks) >= maxTracks || slices.ContainsFunc(t.tracks, twin) {
-			continue
-		}
-		track := &Track{Category: s.category, placed: t.clock, clearOf: map[Line]Point{}, before: t.older}
-		track.sighted(t.clock, s, picture)
-		t.tracks = append(t.tracks, track)
-	}
-}
-
 func (t *Tracker) follow(track *Track, picture *thumb.Thumbnail) {
 	enough := bits.OnesCount64(track.hits) >= t.settings.Confirm
 	if enough {
@@ -273,27 +209,27 @@ func (t *Tracker) follow(track *Track, picture *thumb.Thumbnail) {
 	} else if track.probation != nil {
 		track.probation.frames++
 	}
-	if enough && !track.Confirmed() {
+	if enough && !track.Confirmed() && !track.leapt {
 		t.lastID++
-		track.ID = t.lastID
+		track.ID, track.visits = t.lastID, nil // so that its zones are reported
 		t.changes = append(t.changes, Change{Kind: Enter, Track: track})
 	}
 	if track.missed > 0 && t.clock-track.strong <= t.settings.MaxUnseen && track.looksPresent(picture) {
 		track.seen, track.missed, track.Unverified = t.clock, 0, false
 	}
-	if track.Confirmed() {
-		t.visitZones(track)
-	}
+	t.visitZones(track)
 	t.crossLines(track)
 }
 
 // end removes the tracks that are gone, and returns all the changes of this call.
 func (t *Tracker) end(gone func(*Track) bool) []Change {
 	for _, track := range t.tracks {
-		if track.Confirmed() && gone(track) {
-			for len(track.zones) > 0 {
-				t.leaveZone(track, track.zones[0])
-			}
+		switch {
+		case !gone(track):
+		case !track.Confirmed():
+			t.untracked += int64(track.sightings)
+		default:
+			t.leaveZones(track, func(string) bool { return true })
 			t.changes = append(t.changes, Change{Kind: Leave, Track: track, Rejected: track.probation != nil})
 		}
 	}

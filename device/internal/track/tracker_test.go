@@ -190,3 +190,19 @@ func TestAParkedObjectOutlastsAGlareAndNotItsOwnLeaving(t *testing.T) {
 	}
 	r.want(t, "1:enter@12 1:leave@169")
 }
+
+func TestZonesHaveHysteresisInTime(t *testing.T) {
+	r := newRun(func(s *Settings) {
+		s.ZoneLinger, s.Zones = 500*time.Millisecond, []Zone{{Outline: Polygon{{0, 0.97}, {1, 0.97}, {1, 1}, {0, 1}}, ByBottom: true}}
+	})
+	in, out := at(50, 90), at(50, 83)
+	r.show(3, in)
+	for range 5 {
+		r.show(1, out)
+		r.show(1, in)
+	}
+	r.show(5, out)
+	r.show(6, in)
+	r.show(1, at(50, 75)) // half its size beyond the edge
+	r.want(t, "1:enter@2 1:in=1@2 1:out=0@17 1:in=1@22 1:out=0@24")
+}
