@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	"golang.org/x/text/unicode/norm"
@@ -75,7 +76,11 @@ func (c *Config) Bind(pack modelpack.Info) error {
 	var faults Error
 	for _, m := range c.mentions {
 		typed := tidyName(*m.name)
-		if i := slices.IndexFunc(pack.Categories, func(name string) bool { return norm.NFC.String(name) == typed }); i >= 0 {
+		i := slices.IndexFunc(pack.Categories, func(name string) bool { return norm.NFC.String(name) == typed })
+		if i < 0 {
+			i = slices.IndexFunc(pack.Categories, func(name string) bool { return sameName(name, typed) })
+		}
+		if i >= 0 {
 			*m.name = pack.Categories[i]
 			continue
 		}
@@ -91,5 +96,15 @@ func (c *Config) Bind(pack modelpack.Info) error {
 	for _, t := range c.thresholds {
 		c.Tracking.Thresholds[*t.category] = t.confidence
 	}
+	c.spareVetoes()
 	return faults.orNil()
+}
+
+// sameName ignores case, as the folders of photos do.
+func sameName(a, b string) bool { return strings.EqualFold(tidyName(a), tidyName(b)) }
+
+func shareAName(a, b []string) bool {
+	return slices.ContainsFunc(a, func(name string) bool {
+		return slices.ContainsFunc(b, func(other string) bool { return sameName(name, other) })
+	})
 }

@@ -11,9 +11,11 @@ import (
 	"time"
 
 	"seelatch/capture"
+	"seelatch/device/internal/inspect"
 	"seelatch/device/internal/pin"
 	"seelatch/device/internal/rule"
 	"seelatch/device/internal/track"
+	"seelatch/internal/wire"
 )
 
 // Limits, well above what one camera needs.
@@ -23,6 +25,7 @@ const (
 	maxPoints    = 256
 	maxOutputs   = 64
 	maxRules     = 256
+	maxChecks    = 64
 )
 
 // Flags are the settings that the command line can give. They override the file's.
@@ -59,13 +62,17 @@ type Config struct {
 	Outputs   []pin.Output
 	Arm       pin.Input // unused if it has no name
 	Rules     []rule.Rule
+	Checks    []inspect.Check
 	Snapshots Snapshots
 	Web       Web
 	MQTT      MQTT
 
 	flags      Flags
 	text       []byte
-	packPlace  string // empty if a flag names the pack
+	layout     wire.Layout
+	own        lengths
+	limits     map[string]limits // by output
+	packPlace  string            // empty if a flag names the pack
 	threshold  float64
 	thresholds []threshold
 	mentions   []mention
@@ -97,19 +104,19 @@ type Snapshots struct {
 // been called.
 func Load(flags Flags) (*Config, error) {
 	if flags.Config == "" {
-		return build(flags, nil)
+		return build(flags, nil, wire.Layout{})
 	}
 	text, err := readText(flags.Config)
 	if err != nil {
 		return nil, Error{{flags.Config, "cannot read the config: " + err.Error()}}
 	}
-	return build(flags, text)
+	return build(flags, text, wire.Layout{})
 }
 
 // Unbound returns the config as it was loaded, whatever its file holds by now, to be bound to another pack.
-func (c *Config) Unbound() (*Config, error) { return build(c.flags, c.text) }
+func (c *Config) Unbound() (*Config, error) { return c.With(c.layout) }
 
-func build(flags Flags, text []byte) (*Config, error) {
+func build(flags Flags, text []byte, layout wire.Layout) (*Config, error) {
 	r, f := &reader{path: flags.Config}, new(file)
 	if !r.parse(text, f) {
 		return nil, r.faults
@@ -125,6 +132,8 @@ func build(flags Flags, text []byte) (*Config, error) {
 		MQTT:     r.mqtt(f.MQTT),
 		flags:    flags,
 		text:     text,
+		layout:   layout,
+		limits:   map[string]limits{},
 	}
 	c.RemoteDir = c.StateDir
 	if c.RemoteDir == "" && (c.Web.Listen != "" || c.MQTT.URL != "") {
@@ -140,8 +149,13 @@ func build(flags Flags, text []byte) (*Config, error) {
 	r.rules(c, f.Rules)
 	r.pinFlags(c, flags)
 	r.arm(c, f.Arm)
+	r.checks(c, f.Checks)
 	if len(r.faults) > 0 {
 		return nil, r.faults
+	}
+	c.own = lengths{len(c.Tracking.Zones), len(c.Tracking.Masks), len(c.Tracking.Lines), len(c.Rules), len(c.Checks)}
+	if err := c.addLayout(); err != nil {
+		return nil, err
 	}
 	return c, nil
 }

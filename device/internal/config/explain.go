@@ -48,7 +48,7 @@ func explainSyntax(fault *toml.DecodeError, text []byte) string {
 	case strings.Contains(message, "cannot store an array table"):
 		return fmt.Sprintf("there is only one of these: write [%s]", key)
 	case strings.HasPrefix(message, "table") && strings.Contains(message, "already"):
-		return message + ": zones, masks, lines, outputs and rules take double brackets, as in [[rule]]"
+		return message + ": zones, masks, lines, outputs, rules and checks take double brackets, as in [[rule]]"
 	case strings.HasPrefix(message, "cannot decode"), strings.HasPrefix(message, "cannot store"):
 		return fmt.Sprintf("%s has the wrong kind of value: %s", key, expectedShape(fault.Key()))
 	case strings.Contains(message, "already"):
@@ -70,6 +70,8 @@ func expectedShape(key []string) string {
 		return "write four numbers, as in [0.25, 0, 0.75, 1]"
 	case "when", "unless", "categories", "hosts", "keys":
 		return `write names in quotes, as in ["cat", "dog"]`
+	case "expect":
+		return "write a count for each category, as in { screw = 4 }"
 	case "hours":
 		return `write it as "06:00-21:30"`
 	}

@@ -18,6 +18,7 @@ type file struct {
 	Lines   []lineTable   `toml:"line"`
 	Outputs []outputTable `toml:"output"`
 	Rules   []ruleTable   `toml:"rule"`
+	Checks  []checkTable  `toml:"check"`
 }
 
 type cameraTable struct {
@@ -101,6 +102,8 @@ type outputTable struct {
 	Pin       value `toml:"pin"`
 	ActiveLow value `toml:"active_low"`
 	Safe      value `toml:"safe"`
+	MaxOn     value `toml:"max_on"`
+	Cooldown  value `toml:"cooldown"`
 }
 
 type ruleTable struct {
@@ -111,14 +114,33 @@ type ruleTable struct {
 	Direction  value `toml:"direction"`
 	Confidence value `toml:"confidence"`
 	Count      value `toml:"count"`
+	AtMost     value `toml:"at_most"`
+	For        value `toml:"for"`
 	Hours      list  `toml:"hours"`
 	Unless     list  `toml:"unless"`
 	Pin        value `toml:"pin"`
 	Pulse      value `toml:"pulse"`
+	Delay      value `toml:"delay"`
+	Hold       value `toml:"hold"`
 	Cooldown   value `toml:"cooldown"`
 	MaxOn      value `toml:"max_on"`
 	Repeat     value `toml:"repeat"`
 	Webhook    value `toml:"webhook"`
+}
+
+type checkTable struct {
+	Name      value            `toml:"name"`
+	Trigger   value            `toml:"trigger"`
+	ActiveLow value            `toml:"active_low"`
+	Debounce  value            `toml:"debounce"`
+	Expect    map[string]value `toml:"expect"`
+	Zone      value            `toml:"zone"`
+	Settle    value            `toml:"settle"`
+	Frames    value            `toml:"frames"`
+	PassPin   value            `toml:"pass_pin"`
+	FailPin   value            `toml:"fail_pin"`
+	Pulse     value            `toml:"pulse"`
+	Delay     value            `toml:"delay"`
 }
 
 // value is one setting as it was typed, quoted or not, in the file or as a flag. Parsing it later lets every

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+
+	"seelatch/internal/wire"
 )
 
 func numbered(format string, count int) string {
@@ -53,7 +55,7 @@ func BenchmarkVastConfigs(b *testing.B) {
 	for name, c := range vastConfigs {
 		b.Run(name, func(b *testing.B) {
 			for b.Loop() {
-				if cfg, err := build(Flags{}, []byte(c.text)); err == nil {
+				if cfg, err := build(Flags{}, []byte(c.text), wire.Layout{}); err == nil {
 					_ = cfg.Bind(pack) // the test checks the refusal
 				}
 			}

@@ -11,7 +11,9 @@ import (
 )
 
 func (r *reader) places(c *Config, f *file) {
-	if !r.atMost("zone", len(f.Zones), maxPlaces) || !r.atMost("mask", len(f.Masks), maxPlaces) || !r.atMost("line", len(f.Lines), maxPlaces) {
+	if !r.atMost("zone", len(f.Zones), maxPlaces-len(c.Tracking.Zones)) ||
+		!r.atMost("mask", len(f.Masks), maxPlaces-len(c.Tracking.Masks)) ||
+		!r.atMost("line", len(f.Lines), maxPlaces-len(c.Tracking.Lines)) {
 		return
 	}
 	for i, t := range f.Zones {

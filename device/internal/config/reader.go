@@ -17,11 +17,20 @@ import (
 // reader turns values into typed settings, and collects what is wrong with them.
 type reader struct {
 	path   string
+	page   bool // the text is the page's layout, whose lines nobody sees
 	lines  map[string]int
 	faults Error
 }
 
-func (r *reader) line(number int) string { return r.path + ":" + strconv.Itoa(number) }
+func (r *reader) line(number int) string { return placeIn(r.path, number) }
+
+// placeIn is empty for a text that is no file.
+func placeIn(path string, line int) string {
+	if path == "" {
+		return ""
+	}
+	return path + ":" + strconv.Itoa(line)
+}
 
 // setting is a value with its key, such as "rule.0.pulse".
 type setting struct {
@@ -38,6 +47,10 @@ func (s setting) place() string {
 		return s.flag
 	}
 	parts := strings.Split(strings.ToLower(s.key), ".")
+	if s.r.page {
+		index, _ := strconv.Atoi(parts[1]) // a layout has only lists of tables
+		return parts[0] + " " + strconv.Itoa(index+1)
+	}
 	for ; len(parts) > 0; parts = parts[:len(parts)-1] {
 		if line, found := s.r.lines[strings.Join(parts, ".")]; found {
 			return s.r.line(line)
@@ -178,7 +191,15 @@ func (r *reader) atMost(table string, count, limit int) bool {
 	return count <= limit
 }
 
-// row returns a function that makes the settings of one table in a list.
-func (r *reader) row(table string, index int) func(key string, v value) setting {
+// row makes the settings of one table in a list.
+type row func(key string, v value) setting
+
+func (at row) refuse(wrong bool, key, message string) {
+	if wrong {
+		at(key, value{}).failf("%s", message)
+	}
+}
+
+func (r *reader) row(table string, index int) row {
 	return func(key string, v value) setting { return r.at(table+"."+strconv.Itoa(index)+"."+key, v) }
 }

@@ -4,6 +4,9 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
+	"slices"
+
+	"seelatch/device/internal/pin"
 )
 
 // CanBecome says why a running daemon cannot take another config without a restart, if it cannot.
@@ -14,6 +17,8 @@ func (c *Config) CanBecome(next *Config) error {
 		}
 	}
 	switch {
+	case slices.ContainsFunc(next.Triggers(), func(t pin.Trigger) bool { return !slices.Contains(c.Triggers(), t) }):
+		return errors.New("a check's trigger pin is new or wired differently, which needs a restart")
 	case c.Arm != next.Arm:
 		return errors.New("[arm] has changed, which needs a restart")
 	case !reflect.DeepEqual(c.Camera, next.Camera):

@@ -38,6 +38,7 @@ func (r *reader) outputs(c *Config, tables []outputTable) {
 			at("pin", t.Pin).failf("%s has an [[output]] already: several rules can share that one", output.Name)
 		}
 		c.Outputs = append(c.Outputs, output)
+		c.limits[output.Name] = limits{at("max_on", t.MaxOn).duration(0, 10*time.Millisecond), at("cooldown", t.Cooldown).duration(0, 0)}
 	}
 }
 
@@ -74,22 +75,29 @@ func (r *reader) pinFlags(c *Config, flags Flags) {
 }
 
 func (r *reader) rules(c *Config, tables []ruleTable) {
-	if !r.atMost("rule", len(tables), maxRules) {
+	if !r.atMost("rule", len(tables), maxRules-len(c.Rules)) {
 		return
 	}
 	for i, t := range tables {
-		at := r.row("rule", i)
+		at, least := r.row("rule", i), 1
+		if t.AtMost.set {
+			least = 0
+		}
 		read := rule.Rule{
-			Name:       cmp.Or(t.Name.text, "rule "+strconv.Itoa(i+1)),
+			Name:       cmp.Or(t.Name.text, "rule "+strconv.Itoa(len(c.Rules)+1)),
 			When:       c.mention(at("when", value{}), t.When),
 			Unless:     c.mention(at("unless", value{}), t.Unless),
 			Zone:       oneOf(at("zone", t.Zone), c.zoneNames()),
 			Line:       oneOf(at("line", t.Line), c.lineNames()),
 			Confidence: at("confidence", t.Confidence).number(0, 0, 1),
-			Count:      at("count", t.Count).whole(1, 1, 1_000_000),
+			Count:      at("count", t.Count).whole(least, least, 1_000_000),
+			Below:      at("at_most", t.AtMost).whole(-1, 0, 1_000_000) + 1,
+			For:        at("for", t.For).duration(0, 0),
 			Hours:      hours(at("hours", value{}), t.Hours),
 			Webhook:    webhook(at("webhook", t.Webhook)),
 			Pulse:      at("pulse", t.Pulse).duration(0, 10*time.Millisecond),
+			Delay:      at("delay", t.Delay).duration(0, 0),
+			Hold:       at("hold", t.Hold).duration(0, 0),
 			Cooldown:   at("cooldown", t.Cooldown).duration(0, 0),
 			MaxOn:      at("max_on", t.MaxOn).duration(0, 10*time.Millisecond),
 			Repeat:     at("repeat", t.Repeat).yes(),
@@ -101,33 +109,32 @@ func (r *reader) rules(c *Config, tables []ruleTable) {
 			directions := c.Tracking.Lines[line].Directions()
 			read.Direction = at("direction", t.Direction).choice(directions[:]...)
 		}
-		checkRule(c, at, t, read)
+		validateRule(c, at, t, read)
 		c.Rules = append(c.Rules, read)
 	}
 }
 
-// checkRule refuses keys that contradict one another, or that would do nothing.
-func checkRule(c *Config, at func(string, value) setting, t ruleTable, r rule.Rule) {
-	refuse := func(wrong bool, key, message string) {
-		if wrong {
-			at(key, value{}).failf("%s", message)
-		}
-	}
+// validateRule refuses keys that contradict one another, or that would do nothing.
+func validateRule(c *Config, at row, t ruleTable, r rule.Rule) {
 	_, declared := c.Output(r.Pin)
-	refuse(r.Pin == "" && slices.ContainsFunc(c.Rules, func(other rule.Rule) bool { return other.Name == r.Name }),
+	at.refuse(r.Pin == "" && slices.ContainsFunc(c.Rules, func(other rule.Rule) bool { return other.Name == r.Name }),
 		"name", "a rule with no pin needs a name of its own")
-	refuse(len(r.When) == 0, "when", `the rule names no category: add a line such as when = "cat"`)
-	refuse(!declared && r.Pin != "", "pin", r.Pin+" has no [[output]]: add one, to say how it is wired")
-	refuse(slices.ContainsFunc(r.Unless, func(name string) bool { return slices.Contains(r.When, name) }),
-		"unless", "a category is in both when and unless, so it could never fire the rule: take it out of one")
-	refuse(r.MaxOn > 0 && r.Pulse > r.MaxOn, "pulse", "the pulse is longer than max_on: change one of them")
-	refuse(r.Repeat && r.Cooldown == 0 && !t.Cooldown.set, "repeat", `repeat needs the time between firings: add a line such as cooldown = "30s"`)
-	refuse(t.Direction.set && !t.Line.set, "direction", "direction needs a line: add line = \"NAME\"")
+	at.refuse(len(r.When) == 0, "when", `the rule names no category: add a line such as when = "cat"`)
+	at.refuse(!declared && r.Pin != "", "pin", r.Pin+" has no [[output]]: add one, to say how it is wired")
+	at.refuse(shareAName(r.When, r.Unless), "unless", "a category is in both when and unless, so it could never fire the rule: take it out of one")
+	at.refuse(r.MaxOn > 0 && r.Pulse > r.MaxOn, "pulse", "the pulse is longer than max_on: change one of them")
+	at.refuse(r.Repeat && r.Cooldown == 0 && !t.Cooldown.set, "repeat", `repeat needs the time between firings: add a line such as cooldown = "30s"`)
+	at.refuse(t.Direction.set && !t.Line.set, "direction", "direction needs a line: add line = \"NAME\"")
+	at.refuse(t.AtMost.set && r.Count >= r.Below, "at_most", "at_most is less than count, so the rule could never be met: change one of them")
+	at.refuse(r.Delay > 0 && r.Pulse == 0 && r.Pin != "", "delay", `delay is for a pulse: add a line such as pulse = "200ms", or use for to hold a pin only after a while`)
+	at.refuse(r.Hold > 0 && (r.Pulse > 0 || r.Delay > 0 || t.Line.set), "hold", "hold is for a rule with no pulse, delay or line: take it out, and lengthen the pulse")
 	if t.Line.set {
-		refuse(!t.Pulse.set && r.Pin != "", "line", `a crossing takes no time, so the pin cannot be held for it: add a line such as pulse = "200ms"`)
-		refuse(t.Zone.set, "zone", "a rule has a zone or a line, not both: take one out")
-		refuse(t.Confidence.set, "confidence", "a line counts every tracked object: raise the threshold under [tracking] instead")
-		refuse(r.Repeat, "repeat", "a crossing happens once, so it cannot repeat: take this out")
+		at.refuse(!t.Pulse.set && r.Pin != "", "line", `a crossing takes no time, so the pin cannot be held for it: add a line such as pulse = "200ms"`)
+		at.refuse(t.Zone.set, "zone", "a rule has a zone or a line, not both: take one out")
+		at.refuse(t.Confidence.set, "confidence", "a line counts every tracked object: raise the threshold under [tracking] instead")
+		at.refuse(r.Repeat, "repeat", "a crossing happens once, so it cannot repeat: take this out")
+		at.refuse(t.AtMost.set, "at_most", "at_most counts what is there, and not crossings: use a zone in place of the line")
+		at.refuse(r.For > 0, "for", "a crossing takes no time: use delay for a pulse that comes later")
 	}
 }
 

@@ -4,6 +4,7 @@ package control
 import (
 	"image"
 	"log/slog"
+	"slices"
 	"time"
 
 	"seelatch/device/internal/config"
@@ -24,8 +25,8 @@ type sink interface {
 	Refresh()
 	Call(webhook string, event wire.Rule)
 	KeepCounts(store.Counts)
-	Show(picture *image.YCbCr, found []engine.Detection)
-	Snapshot(arrival wire.Object, picture *image.YCbCr, found []engine.Detection)
+	Show(frame *pipeline.Observation, found []engine.Detection)
+	Snapshot(arrival wire.Object, frame *pipeline.Observation, found []engine.Detection)
 }
 
 // controller turns observations into events and pin changes. It is told the time, so a replay and a live camera run
@@ -57,6 +58,8 @@ type controller struct {
 	taken time.Time // when the latest picture came from the source
 	pack  string    // the ID of the one that detected in it
 	size  image.Point
+	// steady counts the latest frames in a row that were trusted, and that this pack knew as its scene.
+	steady int
 }
 
 func (c *controller) begin(cfg *config.Config) {
@@ -68,7 +71,7 @@ func (c *controller) begin(cfg *config.Config) {
 
 func (c *controller) configure(cfg *config.Config) {
 	c.tracking = cfg.Tracking
-	c.rules.Configure(cfg.Rules)
+	c.rules.Configure(cfg.PinRules())
 	c.report(c.tally(c.tracker.Configure(cfg.Tracking), "reload"))
 }
 
@@ -90,7 +93,7 @@ func (c *controller) advance(now time.Time) {
 // skipTo is advance for a clock that jumps: each deadline on the way is met at its own time.
 func (c *controller) skipTo(now time.Time) {
 	for deadline := c.deadline(); !deadline.IsZero() && !deadline.After(now); deadline = c.deadline() {
-		c.advance(deadline)
+		c.advance(slices.MaxFunc([]time.Time{deadline, c.now}, time.Time.Compare))
 	}
 	c.now = now
 }
@@ -116,6 +119,7 @@ func (c *controller) setHealth(state cameraState, reason string) {
 		c.out.Publish(event)
 		return
 	}
+	c.steady = 0
 	switched := c.switchPins(rule.Stale)
 	c.log.Warn("no picture to trust, so the outputs are at their safe levels", "reason", reason)
 	c.out.Publish(event)
@@ -146,7 +150,7 @@ func (c *controller) observe(o *pipeline.Observation) {
 		c.health.sawBad(c.now, o.Err.Error())
 		return
 	}
-	c.size, c.taken = o.Picture.Rect.Size(), o.Taken
+	c.size, c.taken = o.Size, o.Taken
 	c.rate.note(c.now)
 	defer c.show(o)
 	if c.emitFrames {
@@ -156,10 +160,14 @@ func (c *controller) observe(o *pipeline.Observation) {
 		})
 	}
 	if o.Pack != c.pack {
-		c.pack, c.novelty = o.Pack, novelty{}
+		c.pack, c.novelty, c.steady = o.Pack, novelty{}, 0
 		c.tracker.NewPack()
 	}
 	trouble, lasting := c.judge(o)
+	c.steady++
+	if trouble != "" || o.Result.Unfamiliar {
+		c.steady = 0
+	}
 	if trouble != "" {
 		c.health.sawBad(c.now, trouble)
 		if lasting {
@@ -175,7 +183,7 @@ func (c *controller) observe(o *pipeline.Observation) {
 	c.report(events, c.switchPins(rule.Fresh))
 	for _, event := range events {
 		if object, ok := event.(wire.Object); ok && object.Type == "enter" {
-			c.out.Snapshot(object, &o.Picture, c.strong(o))
+			c.out.Snapshot(object, o, c.strong(o))
 		}
 	}
 }
@@ -197,7 +205,7 @@ func (c *controller) judge(o *pipeline.Observation) (trouble string, lasting boo
 }
 
 // show comes after the pins, since it may have to copy the picture.
-func (c *controller) show(o *pipeline.Observation) { c.out.Show(&o.Picture, c.strong(o)) }
+func (c *controller) show(o *pipeline.Observation) { c.out.Show(o, c.strong(o)) }
 
 // strong returns the boxes that could start a track. They hold until its next call.
 func (c *controller) strong(o *pipeline.Observation) []engine.Detection {
@@ -222,7 +230,8 @@ func (c *controller) switchPins(sight rule.Sight, glimpsed ...string) (events []
 	if c.health.state != cameraOK {
 		sight = rule.Lost
 	}
-	for _, change := range c.rules.Step(c.now, rule.View{Objects: c.tracker.Tracks(), Glimpsed: glimpsed, Sight: sight, Armed: c.armed()}) {
+	view := rule.View{Objects: c.tracker.Tracks(), Glimpsed: glimpsed, Sight: sight, Steady: c.steady >= c.tracking.Window, Armed: c.armed()}
+	for _, change := range c.rules.Step(c.now, view) {
 		if err := c.bank.Set(change.Pin, change.Active); err != nil {
 			c.fail(err)
 			continue

@@ -159,7 +159,7 @@ func (l *Loop) observe(o *pipeline.Observation) {
 		l.unreadable.Warn(o.Err)
 	case !l.readable:
 		l.readable = true
-		l.parts.Log.Info("watching", "source", o.Source, "width", o.Picture.Rect.Dx(), "height", o.Picture.Rect.Dy(), "categories", o.Categories)
+		l.parts.Log.Info("watching", "source", o.Source, "width", o.Size.X, "height", o.Size.Y, "categories", o.Categories)
 	}
 	c.observe(o)
 }

@@ -1,7 +1,6 @@
 package control
 
 import (
-	"image"
 	"slices"
 	"time"
 
@@ -9,6 +8,7 @@ import (
 
 	"seelatch/device/internal/config"
 	"seelatch/device/internal/pin/pintest"
+	"seelatch/device/internal/pipeline"
 	"seelatch/device/internal/rule"
 	"seelatch/device/internal/store"
 	"seelatch/engine"
@@ -162,10 +162,10 @@ func (o *oracle) checkReasons() {
 	}
 }
 
-func (*oracle) Show(*image.YCbCr, []engine.Detection)                  {}
-func (*oracle) Refresh()                                               {}
-func (*oracle) KeepCounts(store.Counts)                                {}
-func (*oracle) Snapshot(wire.Object, *image.YCbCr, []engine.Detection) {}
+func (*oracle) Show(*pipeline.Observation, []engine.Detection)                  {}
+func (*oracle) Refresh()                                                        {}
+func (*oracle) KeepCounts(store.Counts)                                         {}
+func (*oracle) Snapshot(wire.Object, *pipeline.Observation, []engine.Detection) {}
 
 // Call hears of each rule that starts.
 func (o *oracle) Call(_ string, e wire.Rule) {

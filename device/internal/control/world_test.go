@@ -85,6 +85,7 @@ type world struct {
 	unknown string
 	dim     bool
 	frame   pipeline.Observation
+	picture image.YCbCr
 }
 
 func newWorld(t *rapid.T, seen map[string]int) *world {
@@ -103,7 +104,8 @@ func newWorld(t *rapid.T, seen map[string]int) *world {
 		Lines: []track.Line{{Name: "middle", From: track.Point{X: 0.5}, To: track.Point{X: 0.5, Y: 1}}},
 	}
 	w := &world{oracle: newOracle(t, cfg, seen)}
-	w.frame.Picture = *image.NewYCbCr(image.Rect(0, 0, 100, 100), image.YCbCrSubsampleRatio420)
+	w.picture = *image.NewYCbCr(image.Rect(0, 0, 100, 100), image.YCbCrSubsampleRatio420)
+	w.frame.Size = w.picture.Rect.Size()
 	w.must(cfg.Bind(worldPack))
 	bank, err := pin.Claim(&w.board, cfg.Outputs)
 	w.must(err)
@@ -120,10 +122,10 @@ func (w *world) pass(d time.Duration) {
 }
 
 func (w *world) draw(kind frameKind) {
-	luma := w.frame.Picture.Y
+	luma := w.picture.Y
 	copy(luma, emptyScene[:])
 	for _, o := range w.objects {
-		square, box := 3+2*slices.Index(categories, o.category), o.box().Intersect(w.frame.Picture.Rect)
+		square, box := 3+2*slices.Index(categories, o.category), o.box().Intersect(w.picture.Rect)
 		for y := box.Min.Y; y < box.Max.Y && !o.phantom; y++ {
 			for x := box.Min.X; x < box.Max.X; x++ {
 				luma[100*y+x] = uint8(30 + 190*(((x-box.Min.X)/square+(y-box.Min.Y)/square)%2))
@@ -133,7 +135,7 @@ func (w *world) draw(kind frameKind) {
 	if kind == dark {
 		clear(luma)
 	}
-	w.frame.Thumbnail.Sample(&w.frame.Picture)
+	w.frame.Thumbnail.Sample(&w.picture)
 }
 
 // show plays frames in which every object moves by a step.

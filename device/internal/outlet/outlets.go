@@ -6,13 +6,13 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"image"
 	"io"
 	"log/slog"
 	"sync/atomic"
 
 	"seelatch/device/internal/config"
 	"seelatch/device/internal/mqtt"
+	"seelatch/device/internal/pipeline"
 	"seelatch/device/internal/ratelog"
 	"seelatch/device/internal/store"
 	"seelatch/device/internal/task"
@@ -79,9 +79,9 @@ func (o *Outlets) Publish(event wire.Event) {
 }
 
 // Show offers a frame to the page.
-func (o *Outlets) Show(picture *image.YCbCr, found []engine.Detection) {
+func (o *Outlets) Show(frame *pipeline.Observation, found []engine.Detection) {
 	if o.to.Page != nil {
-		o.to.Page.Show(picture, found)
+		o.to.Page.Show(frame.FullPicture(), found)
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"seelatch/device/internal/config"
+	"seelatch/device/internal/pipeline"
 	"seelatch/device/internal/ratelog"
 	"seelatch/device/internal/store"
 	"seelatch/device/internal/task"
@@ -46,11 +47,11 @@ func (o *Outlets) openSnapshots(cfg *config.Config) {
 }
 
 // Snapshot copies an arrival's frame for the targets that want it.
-func (o *Outlets) Snapshot(arrival wire.Object, picture *image.YCbCr, found []engine.Detection) {
+func (o *Outlets) Snapshot(arrival wire.Object, frame *pipeline.Observation, found []engine.Detection) {
 	if o.photos == nil {
 		return
 	}
-	kept := *picture
+	kept := *frame.FullPicture()
 	kept.Y, kept.Cb, kept.Cr, found = bytes.Clone(kept.Y), bytes.Clone(kept.Cb), bytes.Clone(kept.Cr), slices.Clone(found)
 	shared := snapshot{arrival, &kept, sync.OnceValues(func() ([]byte, error) {
 		var data bytes.Buffer

@@ -30,7 +30,9 @@ type View struct {
 	// Glimpsed are the categories in a doubtful frame: not enough to fire a rule, but enough to stop one.
 	Glimpsed []string
 	Sight    Sight
-	Armed    bool
+	// Steady is set once there have been enough trusted frames in a row to say that something is not there.
+	Steady bool
+	Armed  bool
 }
 
 func (v View) mayShow(category string) bool {
@@ -51,6 +53,7 @@ type Engine struct {
 	fired     []*Rule
 	crossings func(*Rule) int64
 	switches  []Switch
+	missed    int64
 }
 
 // output is a pin or, with no name, the timers of the one rule that owns it and has no pin.
@@ -92,10 +95,13 @@ func (e *Engine) Configure(rules []Rule) {
 			if !o.serves(r) {
 				continue
 			}
-			if r.Pin == "" && r.Pulse == 0 && (r.Line != "" || r.Repeat) {
+			if r.Pin == "" && r.Pulse == 0 && (r.queued() || r.Repeat) {
 				r.Pulse = time.Millisecond // with nothing to hold, it is over at once
 			}
-			next := &running{Rule: r, batches: e.crossings(&r) / int64(r.Count)}
+			next := &running{Rule: r, missed: &e.missed}
+			if r.Line != "" {
+				next.batches = e.crossings(&r) / int64(r.Count)
+			}
 			o.rules, o.cooldown = append(o.rules, next), max(o.cooldown, r.Cooldown)
 			if r.MaxOn > 0 && (o.maxOn == 0 || r.MaxOn < o.maxOn) {
 				o.maxOn = r.MaxOn
@@ -115,7 +121,7 @@ func (e *Engine) Step(now time.Time, view View) []Switch {
 			}
 		}
 		watching := view.Armed && view.Sight != Lost
-		cause := o.step(now, view, watching, &e.fired)
+		cause := o.step(now, view, &e.fired)
 		if active := o.on || !watching && o.SafeActive; active != o.active && o.Name != "" {
 			o.active = active
 			e.switches = append(e.switches, Switch{o.Name, active, cause})
@@ -123,6 +129,20 @@ func (e *Engine) Step(now time.Time, view View) []Switch {
 	}
 	return e.switches
 }
+
+// Judged queues the pulse for a check's verdict, which Step then starts.
+func (e *Engine) Judged(now time.Time, check string, verdict Verdict) {
+	for _, o := range e.outputs {
+		for _, r := range o.rules {
+			if r.Verdict == verdict && r.Name == check {
+				r.queue(now)
+			}
+		}
+	}
+}
+
+// Missed counts the pulses that were given up because their pin was busy.
+func (e *Engine) Missed() int64 { return e.missed }
 
 // Fired returns the rules that the last Step started.
 func (e *Engine) Fired() []*Rule { return e.fired }
@@ -133,16 +153,18 @@ func (e *Engine) Active(name string) bool {
 }
 
 // step returns the name of a rule that is firing, if any is, and adds those that it starts to fired.
-func (o *output) step(now time.Time, view View, watching bool, fired *[]*Rule) (cause string) {
+func (o *output) step(now time.Time, view View, fired *[]*Rule) (cause string) {
 	overdue := o.on && o.maxOn > 0 && now.Sub(o.onSince) >= o.maxOn
-	mayStart := view.Sight == Fresh && !overdue && !now.Before(o.restTill)
+	mayStart := !overdue && !now.Before(o.restTill)
 	on := false
 	for _, r := range o.rules {
-		wants := r.review(now, view, watching && r.allowed(now, view))
+		wants := r.review(now, view, o.cooldown)
 		switch {
 		case overdue && r.firing:
 			r.firing = false
-			r.served.add(&r.Rule, view.Objects)
+			if !r.queued() {
+				r.serve(view.Objects)
+			}
 		case mayStart && wants && !r.firing && (r.Pulse == 0 || now.Sub(r.pulseEnd) >= o.cooldown):
 			news := r.start(now, view.Objects)
 			if news {
@@ -171,8 +193,13 @@ func (e *Engine) Deadline() time.Time {
 			deadline = Sooner(deadline, o.onSince.Add(o.maxOn))
 		}
 		for _, r := range o.rules {
-			if r.firing && r.Pulse > 0 {
+			switch {
+			case r.firing && r.Pulse > 0:
 				deadline = Sooner(deadline, r.pulseEnd)
+			case r.firing && !r.lapsed.IsZero():
+				deadline = Sooner(deadline, r.lapsed.Add(r.Hold))
+			case r.timed() && len(r.waiting) > 0:
+				deadline = Sooner(deadline, slices.MaxFunc([]time.Time{r.waiting[0], o.restTill, r.pulseEnd.Add(o.cooldown)}, time.Time.Compare))
 			}
 		}
 	}

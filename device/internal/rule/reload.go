@@ -3,6 +3,7 @@ package rule
 import (
 	"reflect"
 	"slices"
+	"time"
 )
 
 // inherit gives the rules of one pin the state of those that drove it before a reload. A running or waiting pulse
@@ -28,6 +29,12 @@ func inherit(next, previous []*running) {
 			paired[p.heir], paired[p.old], unchanged[p.heir] = true, true, p.kinship >= identical
 			p.heir.state = p.old.state
 			p.heir.served = slices.Clone(p.old.served)
+			if !p.heir.queued() {
+				p.heir.waiting = nil
+			}
+			if p.kinship&sameCondition == 0 {
+				p.heir.metSince, p.heir.lapsed, p.heir.spent, p.heir.borrowed = time.Time{}, time.Time{}, false, true
+			}
 		}
 	}
 	for _, heir := range next {
@@ -47,13 +54,13 @@ const (
 
 // kinship says how likely a rule is to be another one, edited. It is 0 if it cannot be.
 func kinship(a, b Rule) (sum int) {
-	if (a.Pulse > 0) != (b.Pulse > 0) {
+	if (a.Pulse > 0) != (b.Pulse > 0) || a.Verdict != b.Verdict || a.Verdict != 0 && a.Name != b.Name {
 		return 0
 	}
 	if a.Name == b.Name {
 		sum += sameName
 	}
-	if slices.Equal(a.When, b.When) && a.Zone == b.Zone && a.Line == b.Line && a.Direction == b.Direction {
+	if slices.Equal(a.When, b.When) && a.Zone == b.Zone && a.Line == b.Line && a.Direction == b.Direction && (a.Below > 0) == (b.Below > 0) {
 		sum += sameCondition
 	}
 	if sum > 0 && slices.Equal(a.Unless, b.Unless) {
@@ -76,6 +83,8 @@ func (r *running) takeOver(previous []*running) {
 		for _, id := range old.served {
 			r.served.insert(id)
 		}
-		r.firing = r.firing || old.firing && r.Pulse == 0
+		if old.firing && !r.firing && r.Pulse == 0 {
+			r.firing, r.borrowed = true, true
+		}
 	}
 }

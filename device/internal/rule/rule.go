@@ -20,7 +20,14 @@ type Rule struct {
 	Line, Direction string
 	// Count is how many objects must be there at once or, with a Line, how many crossings make one pulse.
 	Count int
-	Hours Hours
+	// Below, unless it is 0, makes it a rule about absence, which is met only with fewer objects than this.
+	Below int
+	// For is how long it must have been met.
+	For time.Duration
+	// Verdict makes it fire on one verdict of the check that has its name, and on nothing else.
+	Verdict Verdict
+	// It fires only in its Hours, and Within these.
+	Hours, Within Hours
 	// Unless lists categories that stop the rule from the first frame they are seen in, anywhere in view.
 	Unless []string
 
@@ -28,20 +35,40 @@ type Rule struct {
 	Pin     string
 	// Pulse is how long to switch on for. Without it, the pin is held for as long as the rule is met.
 	Pulse time.Duration
+	// Delay is from a pulse's cause to its start. Hold is how long a held pin stays on once the rule is no longer met.
+	Delay, Hold time.Duration
 	// Cooldown and MaxOn bind the pin, whichever of its rules switches it.
 	Cooldown, MaxOn time.Duration
 	// Repeat fires again after the cooldown for an object that is still there.
 	Repeat bool
 }
 
+// Verdict is the outcome of a check.
+type Verdict int
+
+// The verdicts. The zero value is none.
+const (
+	Pass Verdict = iota + 1
+	Fail
+)
+
+// queued reports whether the rule's pulses wait in a queue.
+func (r *Rule) queued() bool { return r.Line != "" || r.timed() }
+
+// timed reports whether they start by the clock, and not with a frame.
+func (r *Rule) timed() bool { return r.Delay > 0 || r.Verdict != 0 }
+
 // Matches reports whether an object counts towards the rule.
-func (r *Rule) Matches(object *track.Track) bool {
-	return object.Confirmed() && slices.Contains(r.When, object.Category) && object.Best >= r.Confidence &&
-		(r.Zone == "" || object.In(r.Zone))
+func (r *Rule) Matches(object *track.Track) bool { return object.Confirmed() && r.wouldMatch(object) }
+
+func (r *Rule) wouldMatch(object *track.Track) bool {
+	return slices.Contains(r.When, object.Category) && object.Best >= r.Confidence && (r.Zone == "" || object.In(r.Zone))
 }
 
+// allowed holds for a failed check even with no picture, since a part that was not seen must be rejected.
 func (r *Rule) allowed(now time.Time, view View) bool {
-	return r.Hours.include(now) && !slices.ContainsFunc(r.Unless, view.mayShow)
+	return view.Armed && (view.Sight != Lost || r.Verdict == Fail) &&
+		r.Hours.include(now) && r.Within.include(now) && !slices.ContainsFunc(r.Unless, view.mayShow)
 }
 
 // Span is a part of the day, in minutes after midnight. It runs over midnight if To is less than From.

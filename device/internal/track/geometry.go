@@ -72,3 +72,16 @@ func (g Polygon) Flat() bool {
 	}
 	return true
 }
+
+// CrossesItself reports whether two edges cross, as those of a figure 8 do.
+func (g Polygon) CrossesItself() bool {
+	straddles := func(a, b, c, d Point) bool { return b.minus(a).cross(c.minus(a))*b.minus(a).cross(d.minus(a)) < 0 }
+	for i, a := range g {
+		for j := range i {
+			if b := g[(i+1)%len(g)]; straddles(a, b, g[j], g[j+1]) && straddles(g[j], g[j+1], a, b) {
+				return true
+			}
+		}
+	}
+	return false
+}

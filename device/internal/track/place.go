@@ -14,10 +14,12 @@ const margin = 0.02
 type Mask struct {
 	Outline    Polygon
 	Categories []string // none means all
+	Except     []string
 }
 
 func (m Mask) hides(category string, box geom.Box) bool {
-	return (len(m.Categories) == 0 || slices.Contains(m.Categories, category)) && m.Outline.contains(centre(box))
+	return (len(m.Categories) == 0 || slices.Contains(m.Categories, category)) && !slices.Contains(m.Except, category) &&
+		m.Outline.contains(centre(box))
 }
 
 // Line counts the objects whose centres cross it.

@@ -1,0 +1,29 @@
+package config
+
+import (
+	"fmt"
+	"slices"
+
+	"seelatch/device/internal/inspect"
+	"seelatch/device/internal/rule"
+)
+
+// Warnings name what is allowed, and is probably not what was meant.
+func (c *Config) Warnings() (warnings []string) {
+	anywhere := slices.IndexFunc(c.Rules, func(r rule.Rule) bool { return r.Zone == "" && r.Line == "" })
+	if anywhere < 0 {
+		return nil
+	}
+	for _, zone := range c.zoneNames() {
+		if slices.ContainsFunc(c.Rules, func(r rule.Rule) bool { return r.Zone == zone }) ||
+			slices.ContainsFunc(c.Checks, func(check inspect.Check) bool { return check.Zone == zone }) {
+			continue
+		}
+		mend := fmt.Sprintf("--pin fires anywhere in view: put a [[rule]] with zone = %q in its place", zone)
+		if name := c.Rules[anywhere].Name; name != "" {
+			mend = fmt.Sprintf("%q fires anywhere in view: add zone = %q to it", name, zone)
+		}
+		warnings = append(warnings, fmt.Sprintf("no rule uses the zone %q, and %s, unless the zone is only for counting", zone, mend))
+	}
+	return warnings
+}
