@@ -3,6 +3,7 @@ package track
 import (
 	"cmp"
 	"image"
+	"math"
 	"slices"
 
 	"seelatch/device/internal/thumb"
@@ -97,8 +98,11 @@ func (t *Tracker) fallback(track *Track) geom.Box {
 
 func (t *Tracker) cost(track *Track, fallback geom.Box, s *sighting) (cost float64, possible bool) {
 	const fallbackCost, weakCost, doubtCost, weakIoU = 0.3, 0.75, 0.25, 0.25
+	const growthCost, maxGrowth = 0.5, 4 // for each doubling of the area; without lying one within the other
 	cost = min(distance(track.expected, s.box), distance(fallback, s.box)+fallbackCost)
-	possible = cost <= 1
+	growth := float64(max(track.Box.Area(), s.box.Area()) / min(track.Box.Area(), s.box.Area()))
+	possible = cost <= 1 && (growth <= maxGrowth || SameObject(track.expected, s.box))
+	cost += growthCost * math.Log2(growth)
 	if !s.strong {
 		possible = track.Confirmed() && !track.Unverified && track.probation == nil && t.clock-track.strong < weakFor &&
 			max(track.expected.IoU(s.box), fallback.IoU(s.box)) >= weakIoU

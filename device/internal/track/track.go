@@ -68,12 +68,15 @@ func (t *Track) sighted(clock time.Duration, s sighting, picture *thumb.Thumbnai
 	if elapsed := (clock - t.placed).Seconds(); elapsed > 0 {
 		step := centre(s.box).minus(centre(t.Box))
 		measured := step.times(1 / elapsed)
-		// The mean with the last velocity damps a trembling box. It would lose a fast part that is new, or has changed speed.
-		if lengths(step.minus(t.velocity.times(elapsed)), s.box) > fastStep && distance(t.expected, s.box) <= goodFit {
-			t.velocity = measured
-		} else {
-			t.velocity = t.velocity.plus(measured).times(0.5)
+		// A running mean damps a trembling box. It would lose a fast part that is new, or has changed speed.
+		weight := 0.5
+		switch expected := t.velocity.times(elapsed); {
+		case lengths(step.minus(expected), s.box) > fastStep && distance(t.expected, s.box) <= goodFit:
+			weight = 1
+		case max(lengths(step, s.box), lengths(expected, s.box)) <= fastStep:
+			weight = max(0.25, 1/float64(t.sightings+1))
 		}
+		t.velocity = t.velocity.plus(measured.minus(t.velocity).times(weight))
 		t.leapt = t.sightings == 1 && lengths(step, s.box) > 1
 	}
 	t.sightings++

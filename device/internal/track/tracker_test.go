@@ -134,7 +134,9 @@ func TestLinesCountByDirectionWhicheverEndComesFirst(t *testing.T) {
 }
 
 func TestAMaskHidesOnlyItsCategories(t *testing.T) {
-	r := newRun(func(s *Settings) { s.Masks = []Mask{{Polygon{{0, 0}, {1, 0}, {0, 1}}, []string{"cat"}}} })
+	r := newRun(func(s *Settings) {
+		s.Masks = []Mask{{Outline: Polygon{{0, 0}, {1, 0}, {0, 1}}, Categories: []string{"cat"}}}
+	})
 	dog := at(20, 20)
 	dog.Category = "dog"
 	r.show(5, at(20, 20))
