@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"image"
 	"math"
+
+	"seelatch/capture/internal/baseline"
 )
 
 // Decoder turns packets into frames. The zero value neither turns nor crops. It is not safe for concurrent use.
@@ -14,6 +16,7 @@ type Decoder struct {
 	Crop [4]float64
 
 	whole image.YCbCr
+	jpeg  baseline.Decoder
 }
 
 // Decode fills frame with the packet's picture. Raw formats reuse the frame's memory while their size stays the
@@ -23,7 +26,7 @@ func (d *Decoder) Decode(frame *image.YCbCr, p *Packet) error {
 	if !known {
 		return fmt.Errorf("cannot rotate by %d degrees: use 0, 90, 180 or 270", d.Rotate)
 	}
-	if turn == upright && d.Crop == [4]float64{} {
+	if d.keepsAll(turn) {
 		return decodePacket(frame, p)
 	}
 	if err := decodePacket(&d.whole, p); err != nil {
@@ -36,6 +39,42 @@ func (d *Decoder) Decode(frame *image.YCbCr, p *Packet) error {
 	turn.apply(frame, &d.whole, part)
 	return nil
 }
+
+// DecodeReduced is a quicker Decode, for a caller that scales frames down anyway. It may decode a JPEG straight to a
+// half, a quarter or an eighth of its size, and then reuses the frame's memory as for raw formats.
+//
+// most is given the size that Decode would return, and says by what factor at most that may be divided. The factor
+// that was used is returned: pixel x, y of the frame is the mean of the square at x*factor, y*factor.
+func (d *Decoder) DecodeReduced(frame *image.YCbCr, p *Packet, most func(image.Point) int) (factor int, err error) {
+	turn, known := rotations[d.Rotate]
+	if !known || p.Format != MJPEG || p.unreadable != nil {
+		return 1, d.Decode(frame, p)
+	}
+	size, taken := d.jpeg.ReadHeader(p.Data)
+	part := d.cropped(turn.bounds(image.Rectangle{Max: size}))
+	if !taken || part.Empty() || p.limits.checkSize(size.X, size.Y) != nil || exifOrientations[exifOrientation(p.Data)] != upright {
+		return 1, d.Decode(frame, p)
+	}
+	// No edge may fall inside a pixel, so the factor is the lowest bit that any of them has.
+	edges := size.X | size.Y | part.Min.X | part.Min.Y | part.Max.X | part.Max.Y | baseline.MaxReduction
+	factor = edges & -edges
+	for limit := max(most(part.Size()), 1); factor > limit; {
+		factor /= 2
+	}
+	stored := frame
+	if !d.keepsAll(turn) {
+		stored = &d.whole
+	}
+	if !d.jpeg.Decode(stored, factor) {
+		return 1, d.Decode(frame, p)
+	}
+	if stored != frame {
+		turn.apply(frame, stored, image.Rectangle{part.Min.Div(factor), part.Max.Div(factor)})
+	}
+	return factor, nil
+}
+
+func (d *Decoder) keepsAll(turn orientation) bool { return turn == upright && d.Crop == [4]float64{} }
 
 var rotations = map[int]orientation{0: upright, 90: turnRight, 180: turnHalf, 270: turnLeft}
 

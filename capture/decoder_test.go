@@ -1,9 +1,11 @@
 package capture_test
 
 import (
+	"bytes"
 	"fmt"
 	"image"
 	"image/color"
+	"image/jpeg"
 	"strings"
 	"testing"
 
@@ -119,5 +121,55 @@ func BenchmarkYUYV(b *testing.B) {
 		if err := decoder.Decode(&frame, &packet); err != nil {
 			b.Fatal(err)
 		}
+	}
+}
+
+func TestAReducedJPEGShowsWhatTheWholeOneDoes(t *testing.T) {
+	for _, c := range []struct {
+		decoder                   capture.Decoder
+		width, height, most, want int
+	}{
+		{capture.Decoder{}, 256, 192, 100, 8},
+		{capture.Decoder{}, 256, 192, 3, 2},
+		{capture.Decoder{}, 256, 192, 0, 1},
+		{capture.Decoder{}, 256, 196, 8, 4},
+		{capture.Decoder{}, 255, 192, 8, 1},
+		{capture.Decoder{Rotate: 90}, 256, 192, 4, 4},
+		{capture.Decoder{Rotate: 270, Crop: [4]float64{0.25, 0.125, 1, 0.75}}, 256, 192, 4, 4},
+		{capture.Decoder{Crop: [4]float64{2.0 / 256, 0, 1, 1}}, 256, 192, 8, 2},
+	} {
+		var data bytes.Buffer
+		if err := jpeg.Encode(&data, capture.Quarters(c.width, c.height), nil); err != nil {
+			t.Fatal(err)
+		}
+		var whole, reduced image.YCbCr
+		packet := capture.Packet{Data: data.Bytes(), Format: capture.MJPEG}
+		if err := c.decoder.Decode(&whole, &packet); err != nil {
+			t.Fatal(err)
+		}
+		allocations := testing.AllocsPerRun(1, func() {
+			factor, err := c.decoder.DecodeReduced(&reduced, &packet, func(size image.Point) int {
+				if size != whole.Rect.Size() {
+					t.Errorf("asked about %v, for a picture of %v", size, whole.Rect)
+				}
+				return c.most
+			})
+			if err != nil || factor != c.want || reduced.Rect.Size().Mul(factor) != whole.Rect.Size() {
+				t.Fatalf("%v became %v by %d, want %d: %v", whole.Rect, reduced.Rect, factor, c.want, err)
+			}
+		})
+		if allocations > 0 {
+			t.Errorf("%v allocations", allocations)
+		}
+		for i := range 16 {
+			at := image.Pt(reduced.Rect.Dx()*(1+2*(i%4))/8, reduced.Rect.Dy()*(1+2*(i/4))/8)
+			if got, want := reduced.YCbCrAt(at.X, at.Y).Y, whole.YCbCrAt(at.X*c.want, at.Y*c.want).Y; max(got, want)-min(got, want) > 12 {
+				t.Errorf("%v by %d: the luma at %v is %d, want %d", whole.Rect, c.want, at, got, want)
+			}
+		}
+
+		packet.Data = packet.Data[:len(packet.Data)-20]
+		_, err := c.decoder.DecodeReduced(&reduced, &packet, func(image.Point) int { return c.most })
+		wantError(t, err, "cut short")
 	}
 }

@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"encoding/binary"
 	"strings"
+
+	"seelatch/capture/internal/baseline"
 )
 
 // exifOrientation returns 1 to 8, or 0 if a photo states no orientation. It reads that one tag alone, so that
@@ -44,10 +46,9 @@ func exifBlock(data []byte) []byte {
 	case magic == "II*\x00", magic == "MM\x00*": // TIFF
 		return data
 	case strings.HasPrefix(magic, "\xff\xd8"): // JPEG
-		for segment := range jpegSegments(data) {
-			body := data[segment.start+segmentHeaderBytes : segment.end]
-			if segment.marker == markerExif && bytes.HasPrefix(body, exifPrefix) {
-				return body
+		for segment := range baseline.Segments(data) {
+			if segment.Marker == baseline.APP1 && bytes.HasPrefix(segment.Body, exifPrefix) {
+				return segment.Body
 			}
 		}
 	case magic == "\x89PNG":

@@ -47,7 +47,7 @@ func (s *slideshow) Read(p *Packet) error {
 		return io.EOF
 	}
 	p.Name, p.Format, p.Time, p.limits.photo = s.paths[s.shown%count], MJPEG, frameTime(s.shown, s.fps), true
-	data, err := readPhotoFile(p.Name, p.limits)
+	data, err := readPhotoFile(p.Data, p.Name, p.limits)
 	p.Data, p.unreadable = data, withoutPath(err)
 	s.shown++
 	return nil

@@ -7,6 +7,8 @@ import (
 	"errors"
 	"io"
 	"slices"
+
+	"seelatch/capture/internal/baseline"
 )
 
 const maxJPEGFrameBytes = 32 << 20
@@ -15,7 +17,7 @@ const maxJPEGFrameBytes = 32 << 20
 // multipart body alike, and does not depend on the boundaries and lengths that cheap cameras get wrong.
 type jpegStream struct{ r *bufio.Reader }
 
-var jpegStart = []byte{0xff, markerStartOfImage, 0xff}
+var jpegStart = []byte{0xff, baseline.SOI, 0xff}
 
 func (s *jpegStream) Read(p *Packet) error {
 	p.Format = MJPEG
@@ -64,15 +66,15 @@ func (s *jpegStream) copyThroughMarker(p *Packet) (ended bool, err error) {
 	}
 	length := 2
 	switch marker := next[1]; {
-	case marker == markerStartOfImage: // the next frame began before this one ended
+	case marker == baseline.SOI: // the next frame began before this one ended
 		return true, nil
-	case marker == markerEndOfImage:
+	case marker == baseline.EOI:
 		ended = true
 	case marker == 0xff: // padding
 		length = 1
-	case marker >= 0xc0 && (marker < markerFirstRestart || marker > markerLastRestart):
+	case marker >= 0xc0 && (marker < baseline.RST0 || marker > baseline.RST7):
 		// A segment is copied by its length, for it may hold a whole thumbnail.
-		next, err = s.r.Peek(segmentHeaderBytes)
+		next, err = s.r.Peek(4) // the marker and the length
 		if err != nil {
 			return false, err
 		}

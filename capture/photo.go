@@ -11,6 +11,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	_ "github.com/kovidgoyal/imaging/netpbm" // registers the PGM and PPM decoders
@@ -43,7 +44,7 @@ func visibleExtension(name string) string {
 // the program registers with package image. A file over 256 MB or 128 megapixels is refused before it is
 // decoded. The error is one line that names the file.
 func ReadPhoto(path string) (*image.YCbCr, error) {
-	data, err := readPhotoFile(path, limits{photo: true})
+	data, err := readPhotoFile(nil, path, limits{photo: true})
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, withoutPath(err))
 	}
@@ -57,7 +58,7 @@ func ReadPhoto(path string) (*image.YCbCr, error) {
 // PhotoOrientation returns the EXIF orientation that [ReadPhoto] obeys in a file, from 1 to 8. It is 0 if the file
 // states none, or cannot be read.
 func PhotoOrientation(path string) int {
-	data, _ := readPhotoFile(path, limits{photo: true})
+	data, _ := readPhotoFile(nil, path, limits{photo: true})
 	return exifOrientation(data)
 }
 
@@ -74,7 +75,8 @@ func decodeUpright(data []byte, limit limits) (*image.YCbCr, error) {
 	return picture, nil
 }
 
-func readPhotoFile(path string, limit limits) ([]byte, error) {
+// readPhotoFile uses the memory of spare, if that is enough.
+func readPhotoFile(spare []byte, path string, limit limits) ([]byte, error) {
 	info, err := os.Stat(path)
 	switch {
 	case err != nil:
@@ -86,7 +88,14 @@ func readPhotoFile(path string, limit limits) ([]byte, error) {
 	case info.Size() > limit.maxFileBytes():
 		return nil, fmt.Errorf("the file has %d MB, and the limit is %d MB: save it smaller", info.Size()>>20, limit.maxFileBytes()>>20)
 	}
-	return os.ReadFile(path)
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	data := slices.Grow(spare[:0], int(info.Size()))[:info.Size()]
+	_, err = io.ReadFull(file, data)
+	return data, err
 }
 
 // withoutPath drops the operation and path from a file error, for messages that name the file themselves.

@@ -16,6 +16,8 @@ import (
 	"strings"
 	"testing"
 
+	"seelatch/capture/internal/baseline"
+
 	"golang.org/x/image/bmp"
 	"golang.org/x/image/tiff"
 )
@@ -70,7 +72,7 @@ func encoded(tb testing.TB, encode func(io.Writer, image.Image) error, picture i
 
 func withoutHuffmanTables(tb testing.TB, data []byte) []byte {
 	tb.Helper()
-	start := bytes.Index(data, []byte{0xff, markerHuffmanTables})
+	start := bytes.Index(data, []byte{0xff, baseline.DHT})
 	stripped := slices.Concat(data[:start], data[start+2+int(binary.BigEndian.Uint16(data[start+2:])):])
 	if _, err := jpeg.Decode(bytes.NewReader(stripped)); err == nil {
 		tb.Fatal("the sample still has its tables")
@@ -160,7 +162,7 @@ func TestExifOrientations(t *testing.T) {
 				width, height = height, width
 			}
 			exif := exifWith(byte(value))
-			segment := slices.Concat([]byte{0xff, markerExif, 0, byte(len(exif) + 8)}, exifPrefix, exif)
+			segment := slices.Concat([]byte{0xff, baseline.APP1, 0, byte(len(exif) + 8)}, exifPrefix, exif)
 			// The pointer to a next directory is wild, as editors often leave it.
 			damaged := slices.Concat(segment[:len(segment)-4], []byte{0x7f, 0, 0, 0})
 			for _, data := range [][]byte{
@@ -186,8 +188,8 @@ func TestReadPhotoNamesTheFileAndTheCause(t *testing.T) {
 		t.Fatal(err)
 	}
 	// A progressive header that promises a restart marker after each unit, over scans that have none.
-	restarting := slices.Concat(whole[:2], []byte{0xff, markerRestartEvery, 0, 4, 0, 1},
-		bytes.Replace(whole[2:], []byte{0xff, 0xc0}, []byte{0xff, markerProgressive}, 1))
+	restarting := slices.Concat(whole[:2], []byte{0xff, baseline.DRI, 0, 4, 0, 1},
+		bytes.Replace(whole[2:], []byte{0xff, 0xc0}, []byte{0xff, baseline.SOF2}, 1))
 	for path, cause := range map[string]string{
 		writeFile(t, filepath.Join(dir, "rare.jpg"), restarting):           "restart markers in a progressive",
 		writeFile(t, filepath.Join(dir, "empty.jpg"), nil):                 "empty",
