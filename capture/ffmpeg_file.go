@@ -45,7 +45,7 @@ func (v *ffmpegFile) Read(p *Packet) error {
 		if failure != nil {
 			return failure
 		}
-		v.ffmpeg.Close()
+		v.Close()
 		v.ffmpeg = again
 		err = v.read(p, 0)
 	}

@@ -17,7 +17,8 @@ import (
 // jpegClaiming returns a small JPEG whose header states another size.
 func jpegClaiming(marker byte, width, height uint16) []byte {
 	data := jpegOf(64)
-	header := data[bytes.Index(data, []byte{0xff, 0xc0}):]
+	before, _, _ := bytes.Cut(data, []byte{0xff, 0xc0})
+	header := data[len(before):]
 	header[1] = marker
 	binary.BigEndian.PutUint16(header[5:], height)
 	binary.BigEndian.PutUint16(header[7:], width)
