@@ -47,9 +47,9 @@ RACE ?= ./capture/... ./device/... ./internal/mdns/... ./tools/internal/review
 test-race: ## the concurrent packages under the race detector; needs gcc
 	CGO_ENABLED=1 $(GO) test -race -short -trimpath -tags nodynamic $(RACE)
 
-NUMERIC = ./engine/... ./modelpack/...
+NUMERIC = ./engine/... ./modelpack/... ./capture/internal/...
 
-test-engine-arm: test-engine-arm64 ## the engine's tests on arm64 and ARMv7; needs qemu-user
+test-engine-arm: test-engine-arm64 ## the engine's and the JPEG decoder's tests on arm64 and ARMv7; needs qemu-user
 	GOOS=linux GOARCH=arm GOARM=7 $(PURE_GO) $(GO) test -short -exec qemu-arm $(NUMERIC)
 
 test-engine-arm64:

@@ -81,7 +81,7 @@ func (o *Outlets) Publish(event wire.Event) {
 // Show offers a frame to the page.
 func (o *Outlets) Show(frame *pipeline.Observation, found []engine.Detection) {
 	if o.to.Page != nil {
-		o.to.Page.Show(frame.FullPicture(), found)
+		o.to.Page.Show(frame, found)
 	}
 }
 

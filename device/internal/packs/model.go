@@ -15,6 +15,8 @@ import (
 type Model struct {
 	Info   modelpack.Info
 	Detect func(*image.YCbCr) engine.Result
+	// Reduction is that of [engine.Detector]. If it is nil, Detect gets frames in full.
+	Reduction func(image.Point) int
 
 	Pack    io.WriterTo
 	ID      string // the file's SHA-256
@@ -33,7 +35,8 @@ func Load(path string, opt engine.Options) (*Model, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Model{Info: pack.Info(), Detect: engine.New(pack, opt).Detect, Pack: pack, ID: FileDigest(path)}, nil
+	detector := engine.New(pack, opt)
+	return &Model{Info: pack.Info(), Detect: detector.Detect, Reduction: detector.Reduction, Pack: pack, ID: FileDigest(path)}, nil
 }
 
 // FileDigest returns "" for anything but a file that could be a pack. A pipe can be read only once.

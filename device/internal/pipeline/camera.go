@@ -62,7 +62,7 @@ func NewCamera(devices Devices, settings config.Camera, realtime, wait bool) *Ca
 	if !c.recording && c.settings.Source != "-" {
 		c.idlePause = min(time.Duration(float64(time.Second)/c.settings.IdleFPS), c.settings.Options.Timeout/3)
 	}
-	for range cap(c.spare) { // one being read, one waiting, one being decoded
+	for range cap(c.spare) { // one being read, one waiting, one being looked at
 		c.spare <- new(frame)
 	}
 	return c

@@ -21,8 +21,8 @@ func (r *repeats) note(o *Observation) time.Duration {
 		return 0
 	}
 	var checksum uint32
-	for y := range o.Picture.Rect.Dy() {
-		checksum = crc32.Update(checksum, crc32.IEEETable, o.Picture.Y[y*o.Picture.YStride:][:o.Picture.Rect.Dx()])
+	for y := range o.reduced.Rect.Dy() {
+		checksum = crc32.Update(checksum, crc32.IEEETable, o.reduced.Y[y*o.reduced.YStride:][:o.reduced.Rect.Dx()])
 	}
 	if r.since.IsZero() || checksum != r.checksum {
 		r.checksum, r.since = checksum, o.Taken

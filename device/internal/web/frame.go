@@ -29,13 +29,13 @@ type view struct {
 	jpeg    func() []byte
 }
 
-// Show takes each frame, and copies it only if someone is waiting for one.
-func (f *frameFeed) Show(picture *image.YCbCr, found []engine.Detection) {
+// Show takes each frame, and decodes and copies it only if someone is waiting for one.
+func (f *frameFeed) Show(frame interface{ FullPicture() *image.YCbCr }, found []engine.Detection) {
 	v := f.wanted.Swap(nil)
 	if v == nil {
 		return
 	}
-	kept := *picture
+	kept := *frame.FullPicture()
 	kept.Y, kept.Cb, kept.Cr = bytes.Clone(kept.Y), bytes.Clone(kept.Cb), bytes.Clone(kept.Cr)
 	v.picture, v.found = &kept, wire.Detections(found)
 	v.jpeg = sync.OnceValue(func() []byte { return encode(&kept, viewQuality) })

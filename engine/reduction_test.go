@@ -1,0 +1,31 @@
+package engine_test
+
+import (
+	"image"
+	"reflect"
+	"testing"
+
+	"seelatch/engine"
+	"seelatch/engine/internal/pyramid"
+	"seelatch/internal/scene"
+)
+
+func TestAReducedFrameScoresAsTheWholeOneDoes(t *testing.T) {
+	detector := engine.New(conveyor(t), engine.Options{NoReuse: true})
+	// At a working size of 320, a frame of 16:9 has 184 rows.
+	for size, want := range map[image.Point]int{{320, 240}: 1, {640, 480}: 2, {640, 360}: 1, {641, 480}: 1, {1280, 720}: 2, {1280, 960}: 4} {
+		factor := detector.Reduction(size)
+		if factor != want {
+			t.Errorf("%v may be reduced by %d, want %d", size, factor, want)
+		}
+		if factor == 1 {
+			continue
+		}
+		frame, _ := scene.New(size.X, size.Y, 7).Photo(scene.Gear)
+		frame = pyramid.Resized(frame, size)
+		whole := kept(detector.Detect(frame))
+		if reduced := detector.Detect(pyramid.Resized(frame, size.Div(factor))); !reflect.DeepEqual(reduced.Scores, whole.Scores) {
+			t.Errorf("%v scores %v, and %v when reduced", size, whole.Scores, reduced.Scores)
+		}
+	}
+}
