@@ -320,3 +320,25 @@ func TestBrokerRollsOutAfterAClockThatWasAhead(t *testing.T) {
 		l.await(1, "/pack", idOf(packs[2]))
 	}
 }
+
+func TestBrokerTriggersACheckAndHearsItsVerdict(t *testing.T) {
+	const under = "seelatch/line/check/one cat%2Fü/"
+	m, r := newMosquitto(t, "allow_anonymous true"), newRig(t)
+	m.start()
+	l := m.listen()
+	l.publish(under+"run", "left over", true)
+	r.start(r.config(checkOn("remote") + fmt.Sprintf("[mqtt]\nbroker = %q\nname = 'line'", m.address)))
+	l.await(1, "availability", "online")
+	l.await(1, "homeassistant/button/.*/config", `"command_topic":"`+under+`run"`)
+	l.await(1, "homeassistant/image/.*/config", under+"failure")
+	l.await(1, under+"result", "none")
+	l.publish(under+"run", "PRESS", false)
+	l.await(1, under+"result", "fail")
+	l.await(1, under+"failure", "\xff\xd8")
+	r.see(cat)
+	l.publish(under+"run", "", false)
+	l.await(1, under+"result", "pass")
+	l.await(2, under+"(passed|failed)", "1")
+	eventually(t, "the events", func() bool { return l.events.verdicts() == noCat+" pass" })
+	r.stop()
+}

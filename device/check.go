@@ -73,6 +73,9 @@ func (c *checkCommand) Run(p *process) error {
 			list.verdict("config", err, "")
 		} else {
 			list.say("ok", "config", fmt.Sprintf("rules: %d, zones: %d, lines: %d", len(cfg.Rules), len(cfg.Tracking.Zones), len(cfg.Tracking.Lines)))
+			for _, warning := range cfg.Warnings() {
+				list.say("warning", "config", warning)
+			}
 			list.cameras = p.camerasFor(cfg, false)
 			loaded := list.pack(cfg)
 			list.camera(p.ctx, cfg, loaded, c.Picture)
@@ -178,6 +181,9 @@ func (l *checklist) pins(cfg *config.Config, dryRun bool) {
 	}
 	if cfg.Arm.Name != "" {
 		l.verdict("arm", l.board.Check(cfg.Arm.Name), "when armed, "+describeLevel(cfg.Arm.Name, true, cfg.Arm.ActiveLow))
+	}
+	for _, trigger := range cfg.Triggers() {
+		l.verdict("trigger", l.board.Check(trigger.Name), "to start a check, "+describeLevel(trigger.Name, true, trigger.ActiveLow))
 	}
 	if slices.ContainsFunc(cfg.Outputs, func(output pin.Output) bool { return pin.KeepsDriving(output.Name) }) {
 		l.say("warning", "kernel", "it keeps driving a pin whose owner is killed: add dtparam=strict_gpiod to /boot/firmware/config.txt, and reboot")

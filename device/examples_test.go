@@ -1,6 +1,7 @@
 package device
 
 import (
+	"image"
 	"os"
 	"path/filepath"
 	"slices"
@@ -10,6 +11,7 @@ import (
 
 	"periph.io/x/conn/v3/gpio"
 
+	"seelatch/capture"
 	"seelatch/engine"
 )
 
@@ -100,4 +102,51 @@ func TestConveyorExampleCountsOnAfterARestart(t *testing.T) {
 		same(t, "pulses to the counter", r.board.Levels("GPIO5"), "L"+strings.Repeat("HL", run.parts))
 		same(t, "moves of the gate", r.board.Levels("GPIO17"), "H"+strings.Repeat("LH", run.boxes))
 	}
+}
+
+func TestStationExample(t *testing.T) {
+	screws := []engine.Detection{sighting("screw", 0.9, 25, 25), sighting("screw", 0.9, 75, 25), sighting("screw", 0.9, 25, 75), sighting("screw", 0.9, 75, 75)}
+	spare := sighting("screw", 0.9, 5, 50) // beside the fixture
+	boards := []int{4, 3, 4, 0, 4}
+	r, state := newRig(t), t.TempDir()
+	r.categories("screw")
+	r.script(func() []engine.Detection { return append(slices.Clone(screws[:boards[r.detected.Load()/20]]), spare) })
+	r.replayViews(20*len(boards), func(frame int) capture.Packet {
+		var boxes []image.Rectangle
+		for _, screw := range screws[:boards[frame/20]] {
+			boxes = append(boxes, screw.Box)
+		}
+		return view(backdrop(rigSize, 1, append(boxes, image.Rect(0, frame%80, 8, frame%80+20))...)) // a hand that keeps moving
+	}, example("station"), "--state-dir="+state)
+	same(t, "verdicts", r.out.verdicts(), "pass fail:map[screw:3] pass fail:map[screw:0] pass")
+	same(t, "the green lamp", r.out.switches("GPIO5"), "on@7 off@16 on@47 off@56 on@87 off@96")
+	same(t, "the red lamp", r.out.switches("GPIO6"), "on@27 off@36 on@67 off@76")
+	pictures, err := filepath.Glob(filepath.Join(state, "snapshots", "*-failed-screws.jpg"))
+	must(t, err)
+	same(t, "pictures", len(pictures), 2)
+}
+
+func TestRejectExample(t *testing.T) {
+	// A part every 6 frames. The belt runs empty after five, and fills again at frame 200.
+	r := newRig(t)
+	r.categories("part", "damaged")
+	r.replay(260, func(frame int) (found []engine.Detection) {
+		for i, kind := range []string{"part", "damaged", "damaged", "part", "damaged", "part", "part", "part"} {
+			first := 6*i + 170*(i/5)
+			found = append(found, during(frame, first, first+11, sighting(kind, 0.9, 10+8*(frame-first), 50))...)
+		}
+		return found
+	}, example("reject"), "--state-dir="+t.TempDir())
+	var crossed, ejected []time.Time
+	for _, e := range r.out.events("cross", "pin") {
+		if e.Category == "damaged" {
+			crossed = append(crossed, e.Time.Add(1500*time.Millisecond))
+		} else if e.Pin == "GPIO17" && e.Active {
+			ejected = append(ejected, e.Time)
+		}
+	}
+	if len(ejected) != 3 || !slices.EqualFunc(crossed, ejected, time.Time.Equal) {
+		t.Errorf("ejected at %v, want %v", ejected, crossed)
+	}
+	same(t, "the lamp", r.out.switches("GPIO24"), "off@0 on@137 off@221 on@259")
 }

@@ -280,3 +280,27 @@ func TestGuestPinCommand(t *testing.T) {
 	_ = c.Run() // the status is checked next
 	same(t, "exit status on an unknown pin", c.ProcessState.ExitCode(), exitUsage)
 }
+
+func TestGuestABouncingContactTriggersOneCheck(t *testing.T) {
+	needGuest(t)
+	startFeeder(t, "YUYV", yuyv(targetBox))
+	config := writeFile(t, filepath.Join(t.TempDir(), "c.toml"),
+		"[[output]]\npin = 22\n[[check]]\nname = 'a'\ntrigger = 27\nactive_low = true\ndebounce = '300ms'\nexpect = { target = 1 }\npass_pin = 22\n")
+	driven := traceLevels(t)
+	c := startGuestDaemon(t, "--source", loopback, "--config", config, "--emit=frames")
+	c.waitFor(3, "frame")
+	contact := lineFile(t, 27, "pull")
+	for press := range 3 {
+		for _, last := range []int{0, 1} {
+			for i, pause := range []time.Duration{0, 0, 3, 8, 0, 15, 20} { // in ms, on either side of the kernel's filter
+				writeFile(t, contact, []string{"pull-down", "pull-up"}[(last+i)%2])
+				time.Sleep(pause * time.Millisecond)
+			}
+			time.Sleep(time.Second)
+		}
+		c.waitFor(2*(press+1), "pin")
+	}
+	c.stop()
+	same(t, "verdicts", c.out.verdicts(), "pass pass pass")
+	same(t, "levels driven", driven(), "0101010")
+}

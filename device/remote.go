@@ -72,7 +72,7 @@ func (c connections) serve(tasks task.Group) (end func()) {
 	}
 	if c.link != nil {
 		said = tasks.Go(func() error { c.link.Run(ctx, stop); return nil })
-		tasks.Go(func() error { c.link.FollowSwitch(ctx); return nil })
+		tasks.Go(func() error { c.link.FollowCommands(ctx); return nil })
 		tasks.Go(func() error { c.link.FollowRollouts(ctx); return nil })
 	}
 	return func() {

@@ -47,10 +47,11 @@ type event struct {
 	Type, Category, Pin, Rule, State, Reason, Zone, Line, Direction, Error, Path string
 
 	Frame, Track, Count, Total, Width int
-	Active, Armed, OK                 bool
+	Active, Armed, OK, Pass           bool
 	Time                              time.Time
 	Box                               [4]int
 	Scores                            map[string]float64
+	Counts                            map[string]int
 }
 
 // transcript collects output as it comes.
@@ -216,6 +217,13 @@ func (r *rig) detect(*image.YCbCr) engine.Result {
 	defer r.detected.Add(1)
 	found := (*r.sees.Load())()
 	return engine.Result{Scores: make([]float64, len(rigPack.Categories)), Detections: found, Candidates: found}
+}
+
+// categories replaces the pack's.
+func (r *rig) categories(names ...string) {
+	r.load = func(string, engine.Options) (*packs.Model, error) {
+		return &packs.Model{Info: modelpack.Info{Categories: names, Thresholds: rigPack.Thresholds[:len(names)]}, Detect: r.detect}, nil
+	}
 }
 
 func (r *rig) see(found ...engine.Detection) { r.script(func() []engine.Detection { return found }) }

@@ -20,6 +20,19 @@ func (p *process) loadCounts(dir string) (store.Counts, error) {
 	return counts, err
 }
 
+// loadCheckTotals does the same for the checks.
+func (p *process) loadCheckTotals(dir string) (store.CheckTotals, error) {
+	if dir == "" {
+		return store.CheckTotals{}, nil
+	}
+	totals, err := store.LoadCheckTotals(dir)
+	if errors.Is(err, store.ErrDamaged) {
+		p.log.Warn("counting verdicts from 0, and keeping the old file as checks.json.damaged", "error", errors.Join(err, store.SetCheckTotalsAside(p.disk, dir)))
+		return store.CheckTotals{}, nil
+	}
+	return totals, err
+}
+
 // loadEnabled reads whether the rules were left switched on. With no page and no broker they are, since nothing
 // could switch them on again.
 func (p *process) loadEnabled(cfg *config.Config) bool {

@@ -28,8 +28,17 @@ func (r *runCommand) watch(p *process, cfg *config.Config, board pin.Board, bank
 	if err != nil {
 		return err
 	}
+	totals, err := p.loadCheckTotals(cfg.RemoteDir)
+	if err != nil {
+		return err
+	}
 
 	// Inputs.
+	triggers, err := pin.OpenTriggers(board, cfg.Triggers())
+	if err != nil {
+		return err
+	}
+	defer triggers.Close()
 	var armSwitch *pin.Switch
 	if cfg.Arm.Name != "" {
 		armSwitch, err = pin.OpenSwitch(board, cfg.Arm)
@@ -57,11 +66,11 @@ func (r *runCommand) watch(p *process, cfg *config.Config, board pin.Board, bank
 	daemon.outlets = outlets
 	daemon.Loop = control.NewLoop(
 		control.Parts{
-			Camera: camera, Detector: detector, ArmSwitch: armSwitch, Bank: bank, Outlets: outlets,
+			Camera: camera, Detector: detector, ArmSwitch: armSwitch, Closings: triggers.Closings(), Bank: bank, Outlets: outlets,
 			Log: p.log, Progress: notifier.Progress, Fail: p.tasks.Fail,
 		},
 		cfg,
-		control.Options{Version: p.version, EmitFrames: r.Emit == "frames", ReplayStart: p.replayStart, Counts: counts, Enabled: p.loadEnabled(cfg)},
+		control.Options{Version: p.version, EmitFrames: r.Emit == "frames", ReplayStart: p.replayStart, Counts: counts, CheckTotals: totals, Enabled: p.loadEnabled(cfg)},
 	)
 	daemon.Manager = packs.NewManager(p.loader(), p.disk, r.Flags, cfg, loaded, func(next packs.Change) { daemon.Apply(p.ctx, next) })
 

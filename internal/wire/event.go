@@ -69,6 +69,16 @@ type Rule struct {
 	Objects []Detection `json:"objects"` // those that meet it
 }
 
+// Check is the verdict on one part: type "check".
+type Check struct {
+	Header
+	Check string `json:"check"`
+	Pass  bool   `json:"pass"`
+	// Counts has each expected category. It is empty if nothing could be counted, and Reason then says why.
+	Counts map[string]int `json:"counts"`
+	Reason string         `json:"reason,omitempty"`
+}
+
 // Camera is a change in the camera's health: type "camera".
 type Camera struct {
 	Header
@@ -90,9 +100,10 @@ type Reload struct {
 	Error string `json:"error,omitempty"`
 }
 
-// Snapshot says that an arrival's picture has been stored: type "snapshot".
+// Snapshot says that the picture of an arrival or of a failed check has been stored: type "snapshot".
 type Snapshot struct {
 	Header
 	Track int    `json:"track"`
+	Check string `json:"check,omitempty"`
 	Path  string `json:"path"`
 }

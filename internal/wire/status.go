@@ -6,15 +6,16 @@ type Status struct {
 	Camera  CameraStatus `json:"camera"`
 	Pack    *Pack        `json:"pack"` // nil until it has one
 	// Armed is whether the rules run. That takes Enabled, which is set remotely, and the arming switch if there is one.
-	Armed   bool       `json:"armed"`
-	Enabled bool       `json:"enabled"`
-	Pins    []PinState `json:"pins"`
-	Counts  []Count    `json:"counts"`
-	Zones   []Place    `json:"zones"`
-	Masks   []Place    `json:"masks"`
-	Lines   []Place    `json:"lines"`
-	MQTT    string     `json:"mqtt"` // "off", "connected" or "disconnected"
-	Dropped Dropped    `json:"dropped"`
+	Armed   bool          `json:"armed"`
+	Enabled bool          `json:"enabled"`
+	Pins    []PinState    `json:"pins"`
+	Counts  []Count       `json:"counts"`
+	Zones   []Place       `json:"zones"`
+	Masks   []Place       `json:"masks"`
+	Lines   []Place       `json:"lines"`
+	Checks  []CheckStatus `json:"checks"`
+	MQTT    string        `json:"mqtt"` // "off", "connected" or "disconnected"
+	Dropped Dropped       `json:"dropped"`
 	// Warnings are what is wrong while the daemon works on, each as a sentence for the user.
 	Warnings []string `json:"warnings"`
 }
@@ -54,6 +55,15 @@ type Count struct {
 	Direction string `json:"direction,omitempty"`
 	Now       int    `json:"now"`
 	Total     int64  `json:"total"`
+}
+
+// CheckStatus has a check's totals.
+type CheckStatus struct {
+	Name    string `json:"name"`
+	Trigger string `json:"trigger"`
+	Passed  int64  `json:"passed"`
+	Failed  int64  `json:"failed"`
+	Last    *Check `json:"last"` // nil until its first verdict since the start
 }
 
 // Place is a zone, a mask or a line, in fractions of the picture.

@@ -46,6 +46,7 @@ func validateCheck(c *Config, at row, t checkTable, check inspect.Check) {
 	input := check.Input.Name
 	_, isOutput := c.Output(input)
 	at.refuse(check.Name == "." || check.Name == "..", "name", "that name cannot be part of an address: choose another")
+	at.refuse(check.Settle > 10*time.Second, "settle", "settle can be at most 10s")
 	at.refuse(len(check.Expect) == 0, "expect", "the check expects nothing: add a line such as expect = { screw = 4 }")
 	at.refuse(check.PassPin != "" && check.PassPin == check.FailPin, "fail_pin", "a pass and a fail would look the same: give each its own pin, or leave one out")
 	at.refuse(check.PassPin == "" && check.FailPin == "" && (t.Pulse.set || t.Delay.set), "pulse", "there is nothing to pulse: add a pass_pin or a fail_pin")

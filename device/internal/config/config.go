@@ -28,6 +28,8 @@ const (
 	maxChecks    = 64
 )
 
+const albumBytes = 50e6
+
 // Flags are the settings that the command line can give. They override the file's.
 type Flags struct {
 	Config     string   `placeholder:"FILE" help:"A TOML file with zones, rules and the rest."`
@@ -244,12 +246,20 @@ func (r *reader) crop(edges []float64) [4]float64 {
 	return [4]float64{}
 }
 
+// FailureAlbum is where the pictures of failed checks go: with the snapshots or, if those are off, to the state folder.
+func (c *Config) FailureAlbum() Snapshots {
+	if c.Snapshots.MaxBytes > 0 || c.RemoteDir == "" {
+		return c.Snapshots
+	}
+	return Snapshots{filepath.Join(c.RemoteDir, "snapshots"), albumBytes}
+}
+
 func (r *reader) snapshots(c *Config, t snapshotsTable) {
 	if !r.hasTable("snapshots") {
 		return
 	}
 	dir := r.at("snapshots.dir", t.Dir)
-	c.Snapshots = Snapshots{dir.path(), int64(r.at("snapshots.max_bytes", t.MaxBytes).number(50e6, 10e3, 1e12))}
+	c.Snapshots = Snapshots{dir.path(), int64(r.at("snapshots.max_bytes", t.MaxBytes).number(albumBytes, 10e3, 1e12))}
 	if c.Snapshots.Dir == "" {
 		c.Snapshots.Dir = filepath.Join(cmp.Or(c.StateDir, filepath.Dir(r.path)), "snapshots")
 	}

@@ -10,9 +10,12 @@ import (
 
 // Warnings name what is allowed, and is probably not what was meant.
 func (c *Config) Warnings() (warnings []string) {
+	if len(c.Checks) > 0 && c.RemoteDir == "" {
+		warnings = append(warnings, "there is no state folder, so the checks' totals are not kept, nor their pictures without [snapshots]: set state_dir")
+	}
 	anywhere := slices.IndexFunc(c.Rules, func(r rule.Rule) bool { return r.Zone == "" && r.Line == "" })
 	if anywhere < 0 {
-		return nil
+		return warnings
 	}
 	for _, zone := range c.zoneNames() {
 		if slices.ContainsFunc(c.Rules, func(r rule.Rule) bool { return r.Zone == zone }) ||

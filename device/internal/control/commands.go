@@ -5,6 +5,7 @@ import (
 	"errors"
 
 	"seelatch/device/internal/packs"
+	"seelatch/device/internal/rule"
 	"seelatch/internal/wire"
 )
 
@@ -60,4 +61,5 @@ func (l *Loop) reload(next packs.Change) {
 	l.controller.out.Publish(event)
 	l.controller.packless = next.Model.Missing
 	l.controller.configure(next.Config)
+	l.controller.report(l.controller.switchPins(rule.Stale))
 }

@@ -4,10 +4,10 @@ package control
 import (
 	"image"
 	"log/slog"
-	"slices"
 	"time"
 
 	"seelatch/device/internal/config"
+	"seelatch/device/internal/inspect"
 	"seelatch/device/internal/pin"
 	"seelatch/device/internal/pipeline"
 	"seelatch/device/internal/rule"
@@ -27,6 +27,9 @@ type sink interface {
 	KeepCounts(store.Counts)
 	Show(frame *pipeline.Observation, found []engine.Detection)
 	Snapshot(arrival wire.Object, frame *pipeline.Observation, found []engine.Detection)
+	KeepCheckTotals(store.CheckTotals)
+	// Failure takes a failed check, and a picture that is now its own, or nil.
+	Failure(event wire.Check, picture *image.YCbCr, found []engine.Detection)
 }
 
 // controller turns observations into events and pin changes. It is told the time, so a replay and a live camera run
@@ -43,6 +46,12 @@ type controller struct {
 	tracker track.Tracker
 	rules   *rule.Engine
 	counts  store.Counts
+
+	inspector inspect.Inspector
+	checks    []inspect.Check
+	totals    store.CheckTotals
+	verdicts  map[string]wire.Check // each check's latest
+	warnings  warnings
 
 	outputs  []pin.Output
 	tracking track.Settings
@@ -66,18 +75,24 @@ func (c *controller) begin(cfg *config.Config) {
 	c.health = health{configured: cfg.Camera.Options.Timeout, timeout: cfg.Camera.Options.Timeout}
 	c.contact, c.outputs = cfg.Arm.Name == "", cfg.Outputs
 	c.rules = rule.New(cfg.Outputs, c.crossings)
+	c.verdicts, c.warnings = map[string]wire.Check{}, newWarnings(c.log)
 	c.configure(cfg)
 }
 
 func (c *controller) configure(cfg *config.Config) {
-	c.tracking = cfg.Tracking
+	for _, warning := range cfg.Warnings() {
+		c.log.Warn(warning)
+	}
+	c.tracking, c.checks = cfg.Tracking, cfg.Checks
+	c.watch.Station = len(cfg.Checks) > 0
+	c.inspector.Configure(cfg.Checks, cfg.Tracking)
 	c.rules.Configure(cfg.PinRules())
 	c.report(c.tally(c.tracker.Configure(cfg.Tracking), "reload"))
 }
 
 // deadline is when advance must next be called, or the zero time.
 func (c *controller) deadline() time.Time {
-	return rule.Sooner(c.rules.Deadline(), c.health.deadline())
+	return rule.Sooner(rule.Sooner(c.rules.Deadline(), c.health.deadline()), c.inspector.Deadline(c.health.timeout))
 }
 
 // advance moves the clock, and acts on whatever has fallen due.
@@ -87,13 +102,14 @@ func (c *controller) advance(now time.Time) {
 	if state != "" {
 		c.setHealth(state, reason)
 	}
+	c.inspector.Advance(now, c.health.timeout)
 	c.report(c.switchPins(rule.Stale))
 }
 
 // skipTo is advance for a clock that jumps: each deadline on the way is met at its own time.
 func (c *controller) skipTo(now time.Time) {
 	for deadline := c.deadline(); !deadline.IsZero() && !deadline.After(now); deadline = c.deadline() {
-		c.advance(slices.MaxFunc([]time.Time{deadline, c.now}, time.Time.Compare))
+		c.advance(rule.Later(deadline, c.now))
 	}
 	c.now = now
 }
@@ -120,6 +136,7 @@ func (c *controller) setHealth(state cameraState, reason string) {
 		return
 	}
 	c.steady = 0
+	c.inspector.Lose(c.now, reason)
 	switched := c.switchPins(rule.Stale)
 	c.log.Warn("no picture to trust, so the outputs are at their safe levels", "reason", reason)
 	c.out.Publish(event)
@@ -173,6 +190,7 @@ func (c *controller) observe(o *pipeline.Observation) {
 		if lasting {
 			c.setHealth(cameraBlind, trouble)
 		}
+		c.inspect(o, trouble)
 		glimpsed := c.tracker.Skip(c.size, o.Result.Candidates)
 		c.report(c.switchPins(rule.Stale, glimpsed...))
 		return
@@ -180,7 +198,9 @@ func (c *controller) observe(o *pipeline.Observation) {
 	c.health.sawGood(c.now)
 	c.setHealth(cameraOK, "")
 	events := c.tally(c.tracker.Update(o.Taken, c.size, o.Result.Candidates, &o.Thumbnail), "")
+	c.inspect(o, "")
 	c.report(events, c.switchPins(rule.Fresh))
+	c.warn(false)
 	for _, event := range events {
 		if object, ok := event.(wire.Object); ok && object.Type == "enter" {
 			c.out.Snapshot(object, o, c.strong(o))
@@ -221,14 +241,19 @@ func (c *controller) strong(o *pipeline.Observation) []engine.Detection {
 // stop ends every track, and leaves the outputs at their safe levels.
 func (c *controller) stop() {
 	c.contact = false
+	c.inspector.Stop()
 	switched := c.switchPins(rule.Stale)
 	c.report(c.tally(c.tracker.Stop(), "stopped"), switched)
 }
 
-// switchPins runs the rules, sets the pins, and returns the events that say so.
+// switchPins runs the rules, sets the pins, and returns the events that say so. It announces verdicts itself.
 func (c *controller) switchPins(sight rule.Sight, glimpsed ...string) (events []wire.Event) {
 	if c.health.state != cameraOK {
 		sight = rule.Lost
+	}
+	verdicts := c.inspector.Verdicts()
+	for _, v := range verdicts {
+		c.rules.Judged(c.now, v.Triggered, v.Check, rule.VerdictOf(v.Pass))
 	}
 	view := rule.View{Objects: c.tracker.Tracks(), Glimpsed: glimpsed, Sight: sight, Steady: c.steady >= c.tracking.Window, Armed: c.armed()}
 	for _, change := range c.rules.Step(c.now, view) {
@@ -237,6 +262,9 @@ func (c *controller) switchPins(sight rule.Sight, glimpsed ...string) (events []
 			continue
 		}
 		events = append(events, wire.Pin{Header: c.header("pin"), Pin: change.Pin, Active: change.Active, Rule: change.Rule})
+	}
+	for _, v := range verdicts {
+		c.announce(v)
 	}
 	for _, fired := range c.rules.Fired() {
 		if fired.Webhook != "" {

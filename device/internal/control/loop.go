@@ -32,7 +32,8 @@ type Outlets interface {
 type Parts struct {
 	Camera    *pipeline.Camera
 	Detector  *pipeline.Detector
-	ArmSwitch *pin.Switch // nil if there is none
+	ArmSwitch *pin.Switch   // nil if there is none
+	Closings  <-chan string // of the inputs that trigger checks
 	Bank      *pin.Bank
 	Outlets   Outlets
 	Log       *slog.Logger
@@ -47,6 +48,7 @@ type Options struct {
 	EmitFrames  bool
 	ReplayStart time.Time // of a replay's first frame
 	Counts      store.Counts
+	CheckTotals store.CheckTotals
 	Enabled     bool
 }
 
@@ -69,7 +71,7 @@ type Loop struct {
 func NewLoop(parts Parts, cfg *config.Config, opt Options) *Loop {
 	c := &controller{
 		bank: parts.Bank, out: parts.Outlets, log: parts.Log, fail: parts.Fail, emitFrames: opt.EmitFrames,
-		counts: opt.Counts, enabled: opt.Enabled, packless: parts.Detector.Model().Missing,
+		counts: opt.Counts, totals: opt.CheckTotals, enabled: opt.Enabled, packless: parts.Detector.Model().Missing,
 	}
 	c.begin(cfg)
 	return &Loop{
@@ -126,6 +128,9 @@ func (l *Loop) Run(ctx context.Context) error {
 				l.tick()
 				l.controller.arm(armed)
 			}
+		case input := <-l.parts.Closings:
+			l.tick()
+			l.controller.closed(input)
 		case command := <-l.commands:
 			l.tick()
 			command()

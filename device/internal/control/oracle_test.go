@@ -1,6 +1,7 @@
 package control
 
 import (
+	"image"
 	"slices"
 	"time"
 
@@ -166,6 +167,9 @@ func (*oracle) Show(*pipeline.Observation, []engine.Detection)                  
 func (*oracle) Refresh()                                                        {}
 func (*oracle) KeepCounts(store.Counts)                                         {}
 func (*oracle) Snapshot(wire.Object, *pipeline.Observation, []engine.Detection) {}
+
+func (*oracle) KeepCheckTotals(store.CheckTotals)                    {}
+func (*oracle) Failure(wire.Check, *image.YCbCr, []engine.Detection) {}
 
 // Call hears of each rule that starts.
 func (o *oracle) Call(_ string, e wire.Rule) {

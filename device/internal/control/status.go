@@ -17,7 +17,8 @@ func (l *Loop) status() wire.Status {
 	status := wire.Status{
 		Version: l.options.Version, Camera: c.cameraStatus(), Armed: c.armed(), Enabled: c.enabled, Counts: c.countsOf(loaded.Info.Categories),
 		Pins: []wire.PinState{}, Zones: []wire.Place{}, Masks: []wire.Place{}, Lines: []wire.Place{},
-		MQTT: l.parts.Outlets.BrokerState(), Dropped: l.parts.Outlets.Dropped(), Warnings: append([]string{}, l.parts.Outlets.Warnings()...),
+		MQTT: l.parts.Outlets.BrokerState(), Dropped: l.parts.Outlets.Dropped(), Checks: c.checkStatus(),
+		Warnings: append(c.warnings.texts(), l.parts.Outlets.Warnings()...),
 	}
 	if !loaded.Missing {
 		status.Pack = &wire.Pack{ID: loaded.ID, Categories: loaded.Info.Categories, Pushed: loaded.Pushed}

@@ -3,6 +3,7 @@
 package inspect
 
 import (
+	"errors"
 	"time"
 
 	"seelatch/device/internal/pin"
@@ -13,6 +14,9 @@ const (
 	Still  = "still"
 	Remote = "remote"
 )
+
+// ErrUnknown marks a name that is no check's.
+var ErrUnknown = errors.New("there is no check")
 
 // Check says what a good part shows, and when to look.
 type Check struct {

@@ -6,12 +6,14 @@ import (
 	"errors"
 	"strings"
 
+	"seelatch/device/internal/ratelog"
 	"seelatch/internal/rollout"
 	"seelatch/internal/wire"
 )
 
-// FollowSwitch carries out the arm switch's commands until ctx ends.
-func (l *Link) FollowSwitch(ctx context.Context) {
+// FollowCommands moves the arm switch and triggers checks until ctx ends.
+func (l *Link) FollowCommands(ctx context.Context) {
+	unstarted := ratelog.New(l.log, "cannot run a check")
 	for {
 		select {
 		case <-ctx.Done():
@@ -20,6 +22,8 @@ func (l *Link) FollowSwitch(ctx context.Context) {
 			if err := l.device.Enable(ctx, enabled); err != nil {
 				l.log.Warn("the arm switch", "error", err)
 			}
+		case name := <-l.triggers:
+			unstarted.Warn(l.device.StartCheck(ctx, name))
 		}
 	}
 }

@@ -44,8 +44,11 @@ func (s Settings) announce(e entity, version string) message {
 	config.Device = maker{[]string{s.node()}, s.Name, "Seelatch", version}
 	config.Origin = maker{Name: "Seelatch", Version: version}
 	config.StateTopic = topic
-	if e.component == "image" {
+	switch e.component {
+	case "image":
 		config.StateTopic, config.ImageTopic = "", topic
+	case "button":
+		config.StateTopic, config.CommandTopic = "", topic
 	}
 	payload, _ := json.Marshal(config) // plain fields cannot fail
 	return message{s.discoveryTopic(e.component, object), payload, true}

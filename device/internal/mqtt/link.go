@@ -1,4 +1,4 @@
-// Package mqtt tells a broker what the daemon sees, and takes the arm switch and rollouts from it.
+// Package mqtt tells a broker what the daemon sees, and takes the arm switch, triggers and rollouts from it.
 package mqtt
 
 import (
@@ -36,6 +36,7 @@ type Settings struct {
 type Device interface {
 	Status(context.Context) (wire.Status, error)
 	Enable(context.Context, bool) error
+	StartCheck(ctx context.Context, name string) error
 	TakeRollout(context.Context, rollout.Rollout) error
 }
 
@@ -53,6 +54,7 @@ type Link struct {
 	connected         atomic.Bool
 
 	switches chan bool
+	triggers chan string
 	rollouts chan []byte
 	verdict  atomic.Pointer[wire.Report] // on the last rollout
 }
@@ -72,7 +74,7 @@ func New(settings Settings, device Device, log *slog.Logger) (*Link, error) {
 	l := &Link{
 		Settings: settings, device: device, log: log, options: options,
 		events: make(chan message, queuedEvents), snapshots: make(chan message, queuedSnapshots), changed: make(chan struct{}, 1),
-		switches: make(chan bool, 1), rollouts: make(chan []byte, 1),
+		switches: make(chan bool, 1), triggers: make(chan string, queuedEvents), rollouts: make(chan []byte, 1),
 	}
 	options.SetWill(l.topic(broker.Availability), broker.Offline, broker.AtLeastOnce, true)
 	l.verdict.Store(new(wire.Report))
@@ -103,6 +105,11 @@ func (l *Link) Publish(event wire.Event) {
 // Snapshot queues the picture of an arrival.
 func (l *Link) Snapshot(category string, jpeg []byte) {
 	l.queue(l.snapshots, message{l.topic("snapshot", category), jpeg, true})
+}
+
+// Failure queues the picture of a failed check.
+func (l *Link) Failure(check string, jpeg []byte) {
+	l.queue(l.snapshots, message{l.topic("check", check, "failure"), jpeg, true})
 }
 
 // Refresh has the state published again, as far as it has changed.

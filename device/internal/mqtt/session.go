@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"context"
 	"fmt"
+	"net/url"
+	"strings"
 
 	paho "github.com/eclipse/paho.mqtt.golang"
 
@@ -57,7 +59,7 @@ func (s *session) hangUp() {
 }
 
 func (s *session) subscribe(ctx context.Context) error {
-	handlers := map[string]func(paho.Message){s.topic("armed", "set"): s.takeSwitch}
+	handlers := map[string]func(paho.Message){s.topic("armed", "set"): s.takeSwitch, s.topic("check") + "/+/run": s.takeTrigger}
 	if s.Group != "" {
 		handlers[broker.RolloutTopic(s.Prefix, s.Group)] = s.takeRollout
 	}
@@ -183,6 +185,19 @@ func (s *session) takeSwitch(m paho.Message) {
 	default:
 		keepLatest(s.switches, enabled)
 	}
+}
+
+// takeTrigger takes any payload. It ignores a retained command, which would judge a part at each reconnection.
+func (s *session) takeTrigger(m paho.Message) {
+	if m.Retained() {
+		s.log.Warn("ignoring a retained command: send it without that flag", "topic", m.Topic())
+		return
+	}
+	name := strings.TrimSuffix(strings.TrimPrefix(m.Topic(), s.topic("check")+"/"), "/run")
+	if plain, err := url.PathUnescape(name); err == nil {
+		name = plain
+	}
+	s.dropped.Add(keepLatest(s.triggers, name))
 }
 
 func (s *session) takeRollout(m paho.Message) {

@@ -23,7 +23,7 @@ const maxEntities = 1000
 type entity struct {
 	component string // Home Assistant's kind of entity
 	levels    []string
-	value     string // "" for a picture
+	value     string // "" for a picture or a button
 	discovery
 }
 
@@ -128,7 +128,28 @@ func (s Settings) own(status wire.Status) []entity {
 	for _, p := range status.Pins {
 		own = append(own, entity{"binary_sensor", []string{"pin", p.Pin}, onOff(p.Active), discovery{Name: p.Pin}})
 	}
+	for _, check := range status.Checks {
+		own = append(own, s.check(check)...)
+	}
 	return own
+}
+
+func (s Settings) check(c wire.CheckStatus) []entity {
+	result := "none"
+	if c.Last != nil {
+		result = map[bool]string{true: "pass", false: "fail"}[c.Last.Pass]
+	}
+	at := func(kind string) []string { return []string{"check", c.Name, kind} }
+	group := []entity{
+		{"button", at("run"), "", discovery{Name: c.Name + " run"}},
+		{"sensor", at("result"), result, discovery{Name: c.Name + " result"}},
+		{"sensor", at("passed"), strconv.FormatInt(c.Passed, 10), discovery{Name: c.Name + " passed", StateClass: "total_increasing"}},
+		{"sensor", at("failed"), strconv.FormatInt(c.Failed, 10), discovery{Name: c.Name + " failed", StateClass: "total_increasing"}},
+	}
+	if s.Snapshots {
+		group = append(group, entity{"image", at("failure"), "", discovery{Name: c.Name + " failure"}})
+	}
+	return group
 }
 
 func (s Settings) counters(place, count wire.Count) []entity {

@@ -41,14 +41,16 @@ type Outlets struct {
 	// process for a replay.
 	blocking context.Context
 
-	lines  *task.Queue[wire.Event]
-	photos []*task.Queue[snapshot]
-	hooks  webhooks
+	lines    *task.Queue[wire.Event]
+	arrivals snapshots[wire.Object]
+	failures snapshots[wire.Check]
+	hooks    webhooks
 
 	// unprinted and unsaved count the lines and the snapshots whose writes failed.
 	unprinted, unsaved atomic.Int64
 
 	counts  *saver[store.Counts]
+	totals  *saver[store.CheckTotals]
 	enabled *saver[bool]
 }
 
@@ -109,9 +111,7 @@ func (o *Outlets) BrokerState() string {
 // Dropped counts what each target has lost.
 func (o *Outlets) Dropped() wire.Dropped {
 	dropped := wire.Dropped{Output: o.lines.Dropped() + o.unprinted.Load(), Snapshots: o.unsaved.Load(), Webhooks: o.hooks.dropped()}
-	for _, photos := range o.photos {
-		dropped.Snapshots += photos.Dropped()
-	}
+	dropped.Snapshots += o.arrivals.dropped() + o.failures.dropped()
 	if o.to.Link != nil {
 		dropped.MQTT = o.to.Link.Dropped()
 	}
@@ -122,9 +122,9 @@ func (o *Outlets) Dropped() wire.Dropped {
 func (o *Outlets) Close() {
 	o.enabled.close(o.blocking)
 	o.counts.close(o.blocking)
-	for _, photos := range o.photos {
-		photos.Close(o.blocking)
-	}
+	o.totals.close(o.blocking)
+	o.failures.close(o.blocking)
+	o.arrivals.close(o.blocking)
 	o.lines.Close(o.blocking)
 	o.hooks.close()
 }

@@ -2,6 +2,7 @@ package outlet
 
 import (
 	"bytes"
+	"context"
 	"image"
 	"image/jpeg"
 	"slices"
@@ -20,27 +21,69 @@ import (
 // QueuedSnapshots is how many frames may wait for each target.
 const QueuedSnapshots = 4
 
-// snapshot is an arrival's frame, shared by all the queues that want it.
-type snapshot struct {
-	arrival wire.Object
+// snapshot is the frame of an arrival or of a failed check, shared by all the queues that want it.
+type snapshot[E wire.Event] struct {
+	event   E
 	picture *image.YCbCr
+	found   []engine.Detection
 	marked  func() ([]byte, error) // a JPEG with the boxes
 }
 
-func (o *Outlets) openSnapshots(cfg *config.Config) {
-	add := func(consume func(snapshot)) {
-		o.photos = append(o.photos, task.StartQueue(o.tasks, QueuedSnapshots, consume))
+// snapshots has a queue for each target. Arrivals and failures have their own, so that neither crowds out the other.
+type snapshots[E wire.Event] []*task.Queue[snapshot[E]]
+
+func (s *snapshots[E]) add(tasks task.Group, consume func(snapshot[E])) {
+	*s = append(*s, task.StartQueue(tasks, QueuedSnapshots, consume))
+}
+
+func (s *snapshots[E]) put(ctx context.Context, event E, picture *image.YCbCr, found []engine.Detection) {
+	shared := snapshot[E]{event, picture, found, sync.OnceValues(func() ([]byte, error) {
+		var data bytes.Buffer
+		err := jpeg.Encode(&data, draw.Annotated(picture, found), nil)
+		return data.Bytes(), err
+	})}
+	for _, queue := range *s {
+		queue.Put(ctx, shared)
 	}
-	if cfg.Snapshots.MaxBytes > 0 {
-		add(o.albumWriter(cfg.Snapshots))
+}
+
+func (s *snapshots[E]) dropped() (sum int64) {
+	for _, queue := range *s {
+		sum += queue.Dropped()
+	}
+	return sum
+}
+
+func (s *snapshots[E]) close(ctx context.Context) {
+	for _, queue := range *s {
+		queue.Close(ctx)
+	}
+}
+
+func (o *Outlets) openSnapshots(cfg *config.Config) {
+	if settings := cfg.FailureAlbum(); settings.MaxBytes > 0 {
+		keep := o.albumWriter(settings)
+		o.failures.add(o.tasks, func(s snapshot[wire.Check]) {
+			keep(wire.Snapshot{Header: s.event.Header, Check: s.event.Check}, "failed-"+s.event.Check, s.marked)
+		})
+		if cfg.Snapshots.MaxBytes > 0 {
+			o.arrivals.add(o.tasks, func(s snapshot[wire.Object]) {
+				keep(wire.Snapshot{Header: s.event.Header, Track: s.event.Track}, s.event.Category, s.marked)
+			})
+		}
 	}
 	if o.to.Page != nil {
-		add(func(s snapshot) { o.to.Page.Remember(s.arrival, s.picture) })
+		o.arrivals.add(o.tasks, func(s snapshot[wire.Object]) { o.to.Page.Remember(s.event, s.picture) })
 	}
 	if o.to.Link != nil && o.to.Link.Snapshots {
-		add(func(s snapshot) {
+		o.arrivals.add(o.tasks, func(s snapshot[wire.Object]) {
 			if data, err := s.marked(); err == nil {
-				o.to.Link.Snapshot(s.arrival.Category, data)
+				o.to.Link.Snapshot(s.event.Category, data)
+			}
+		})
+		o.failures.add(o.tasks, func(s snapshot[wire.Check]) {
+			if data, err := s.marked(); err == nil {
+				o.to.Link.Failure(s.event.Check, data)
 			}
 		})
 	}
@@ -48,45 +91,41 @@ func (o *Outlets) openSnapshots(cfg *config.Config) {
 
 // Snapshot copies an arrival's frame for the targets that want it.
 func (o *Outlets) Snapshot(arrival wire.Object, frame *pipeline.Observation, found []engine.Detection) {
-	if o.photos == nil {
-		return
-	}
-	kept := *frame.FullPicture()
-	kept.Y, kept.Cb, kept.Cr, found = bytes.Clone(kept.Y), bytes.Clone(kept.Cb), bytes.Clone(kept.Cr), slices.Clone(found)
-	shared := snapshot{arrival, &kept, sync.OnceValues(func() ([]byte, error) {
-		var data bytes.Buffer
-		err := jpeg.Encode(&data, draw.Annotated(&kept, found), nil)
-		return data.Bytes(), err
-	})}
-	for _, photos := range o.photos {
-		photos.Put(o.blocking, shared)
+	if o.arrivals != nil {
+		o.arrivals.put(o.blocking, arrival, frame.CopyPicture(), slices.Clone(found))
 	}
 }
 
-func (o *Outlets) albumWriter(settings config.Snapshots) func(snapshot) {
-	var album *store.Album
-	save := func(s snapshot) (path string, err error) {
-		if album == nil {
-			album, err = store.OpenAlbum(o.to.Disk, settings.Dir, settings.MaxBytes)
-			if err != nil {
-				return "", err
-			}
-		}
-		data, err := s.marked()
-		if err != nil {
-			return "", err
-		}
-		return album.Add(s.arrival.Time, s.arrival.Category, data)
+// Failure passes on the picture of a failed check, if it has one.
+func (o *Outlets) Failure(event wire.Check, picture *image.YCbCr, found []engine.Detection) {
+	if picture != nil {
+		o.failures.put(o.blocking, event, picture, found)
 	}
+}
+
+// albumWriter returns a function that stores a picture and announces it, from any goroutine.
+func (o *Outlets) albumWriter(settings config.Snapshots) func(event wire.Snapshot, label string, marked func() ([]byte, error)) {
+	var (
+		mu    sync.Mutex
+		album *store.Album
+	)
 	unsaved := ratelog.New(o.log, "cannot store a snapshot")
-	return func(s snapshot) {
-		path, err := save(s)
+	return func(event wire.Snapshot, label string, marked func() ([]byte, error)) {
+		data, err := marked()
+		mu.Lock()
+		defer mu.Unlock()
+		if err == nil && album == nil {
+			album, err = store.OpenAlbum(o.to.Disk, settings.Dir, settings.MaxBytes)
+		}
+		if err == nil {
+			event.Path, err = album.Add(event.Time, label, data)
+		}
 		unsaved.Warn(err)
 		if err != nil {
 			o.unsaved.Add(1)
 			return
 		}
-		s.arrival.Type = "snapshot"
-		o.Publish(wire.Snapshot{Header: s.arrival.Header, Track: s.arrival.Track, Path: path})
+		event.Type = "snapshot"
+		o.Publish(event)
 	}
 }

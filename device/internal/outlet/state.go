@@ -1,6 +1,7 @@
 package outlet
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"time"
@@ -27,6 +28,15 @@ func (o *Outlets) openState(cfg *config.Config) {
 		},
 		pause: saveCountsEvery, retry: saveCountsEvery, failing: ratelog.New(o.log, "cannot store the counts"), changed: o.Refresh,
 	})
+	o.totals = startSaver(o.tasks, saverSettings[store.CheckTotals]{
+		save: func(totals store.CheckTotals) error {
+			if cfg.RemoteDir == "" {
+				return nil
+			}
+			return store.SaveCheckTotals(o.to.Disk, cfg.RemoteDir, totals)
+		},
+		pause: saveCountsEvery, retry: saveCountsEvery, failing: ratelog.New(o.log, "cannot store the checks' totals"), changed: o.Refresh,
+	})
 	o.enabled = startSaver(o.tasks, saverSettings[bool]{
 		save:  func(enabled bool) error { return store.SaveEnabled(o.to.Disk, cfg.RemoteDir, enabled) },
 		retry: retrySwitchEvery, failing: ratelog.New(o.log, "cannot store the arm switch yet, so a restart would undo it"), changed: o.Refresh,
@@ -35,6 +45,9 @@ func (o *Outlets) openState(cfg *config.Config) {
 
 // KeepCounts has the totals stored, if there is a state folder.
 func (o *Outlets) KeepCounts(counts store.Counts) { o.counts.set(maps.Clone(counts)) }
+
+// KeepCheckTotals does the same for the checks.
+func (o *Outlets) KeepCheckTotals(totals store.CheckTotals) { o.totals.set(maps.Clone(totals)) }
 
 // KeepEnabled has the remote switch stored.
 func (o *Outlets) KeepEnabled(enabled bool) { o.enabled.set(enabled) }
@@ -47,7 +60,7 @@ func (o *Outlets) Warnings() (warnings []string) {
 	if err := o.enabled.failure(); err != nil {
 		warnings = append(warnings, "the arm switch is not stored yet, so a restart would undo it: "+err.Error())
 	}
-	if err := o.counts.failure(); err != nil {
+	if err := cmp.Or(o.counts.failure(), o.totals.failure()); err != nil {
 		warnings = append(warnings, "the counts are not stored yet: "+err.Error())
 	}
 	return warnings

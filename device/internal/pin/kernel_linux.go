@@ -3,10 +3,12 @@ package pin
 import (
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/warthog618/go-gpiocdev"
 	"periph.io/x/conn/v3/gpio"
@@ -32,6 +34,15 @@ func (Kernel) Input(name string, pull gpio.Pull) (Reader, error) {
 		return nil, err
 	}
 	return kernelInput{line}, nil
+}
+
+// Watch has the kernel filter out spikes, such as a relay nearby induces.
+func (Kernel) Watch(name string, pull gpio.Pull, edge func(Edge)) (io.Closer, error) {
+	const spike = time.Millisecond
+	return request(name, gpiocdev.AsInput, bias(pull == gpio.PullUp), gpiocdev.WithBothEdges, gpiocdev.WithDebounce(spike),
+		gpiocdev.WithEventHandler(func(event gpiocdev.LineEvent) {
+			edge(Edge{event.Type == gpiocdev.LineEventRisingEdge, event.Timestamp})
+		}))
 }
 
 // Check looks a line up.

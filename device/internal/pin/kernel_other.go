@@ -4,6 +4,7 @@ package pin
 
 import (
 	"fmt"
+	"io"
 
 	"periph.io/x/conn/v3/gpio"
 )
@@ -16,6 +17,11 @@ func (k Kernel) Output(name string, _ gpio.Level) (gpio.PinOut, error) { return 
 
 // Input fails.
 func (k Kernel) Input(name string, _ gpio.Pull) (Reader, error) { return nil, k.Check(name) }
+
+// Watch fails.
+func (k Kernel) Watch(name string, _ gpio.Pull, _ func(Edge)) (io.Closer, error) {
+	return nil, k.Check(name)
+}
 
 // Check fails.
 func (Kernel) Check(name string) error {

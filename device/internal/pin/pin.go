@@ -4,9 +4,11 @@ package pin
 import (
 	"errors"
 	"fmt"
+	"io"
 	"regexp"
 	"strconv"
 	"strings"
+	"time"
 
 	"periph.io/x/conn/v3/gpio"
 )
@@ -27,6 +29,19 @@ type Input struct {
 	ActiveLow bool
 }
 
+func (i Input) pull() gpio.Pull {
+	if i.ActiveLow {
+		return gpio.PullUp
+	}
+	return gpio.PullDown
+}
+
+// Edge is a change of an input, at a time on a clock that only runs forwards.
+type Edge struct {
+	Level gpio.Level
+	Time  time.Duration
+}
+
 // Reader is a claimed input line.
 type Reader interface {
 	Read() (gpio.Level, error)
@@ -39,6 +54,8 @@ type Board interface {
 	// Halt releases it.
 	Output(name string, level gpio.Level) (gpio.PinOut, error)
 	Input(name string, pull gpio.Pull) (Reader, error)
+	// Watch claims an input, and calls a function for each of its edges, in order.
+	Watch(name string, pull gpio.Pull, edge func(Edge)) (io.Closer, error)
 	// Check reports why a line could not be claimed, without touching it.
 	Check(name string) error
 }
@@ -79,6 +96,9 @@ func (DryRun) Output(string, gpio.Level) (gpio.PinOut, error) { return idleLine{
 func (DryRun) Input(_ string, pull gpio.Pull) (Reader, error) {
 	return heldLine(pull == gpio.PullDown), nil
 }
+
+// Watch returns a line that never changes.
+func (DryRun) Watch(string, gpio.Pull, func(Edge)) (io.Closer, error) { return heldLine(false), nil }
 
 // Check finds no fault.
 func (DryRun) Check(string) error { return nil }

@@ -18,11 +18,7 @@ type Switch struct {
 
 // OpenSwitch claims an input.
 func OpenSwitch(board Board, input Input) (*Switch, error) {
-	pull := gpio.PullDown
-	if input.ActiveLow {
-		pull = gpio.PullUp
-	}
-	line, err := board.Input(input.Name, pull)
+	line, err := board.Input(input.Name, input.pull())
 	if err != nil {
 		return nil, err
 	}

@@ -130,12 +130,12 @@ func (e *Engine) Step(now time.Time, view View) []Switch {
 	return e.switches
 }
 
-// Judged queues the pulse for a check's verdict, which Step then starts.
-func (e *Engine) Judged(now time.Time, check string, verdict Verdict) {
+// Judged queues the pulse for a check's verdict, which Step then starts. Its delay runs from the trigger.
+func (e *Engine) Judged(now, triggered time.Time, check string, verdict Verdict) {
 	for _, o := range e.outputs {
 		for _, r := range o.rules {
 			if r.Verdict == verdict && r.Name == check {
-				r.queue(now)
+				r.queue(Later(triggered, now.Add(-r.Delay)))
 			}
 		}
 	}
@@ -199,12 +199,15 @@ func (e *Engine) Deadline() time.Time {
 			case r.firing && !r.lapsed.IsZero():
 				deadline = Sooner(deadline, r.lapsed.Add(r.Hold))
 			case r.timed() && len(r.waiting) > 0:
-				deadline = Sooner(deadline, slices.MaxFunc([]time.Time{r.waiting[0], o.restTill, r.pulseEnd.Add(o.cooldown)}, time.Time.Compare))
+				deadline = Sooner(deadline, Later(r.waiting[0], o.restTill, r.pulseEnd.Add(o.cooldown)))
 			}
 		}
 	}
 	return deadline
 }
+
+// Later returns the last of some times.
+func Later(times ...time.Time) time.Time { return slices.MaxFunc(times, time.Time.Compare) }
 
 // Sooner returns the earlier of two deadlines, where the zero time is none.
 func Sooner(a, b time.Time) time.Time {

@@ -52,6 +52,14 @@ const (
 	Fail
 )
 
+// VerdictOf names a pass or a fail.
+func VerdictOf(pass bool) Verdict {
+	if pass {
+		return Pass
+	}
+	return Fail
+}
+
 // queued reports whether the rule's pulses wait in a queue.
 func (r *Rule) queued() bool { return r.Line != "" || r.timed() }
 

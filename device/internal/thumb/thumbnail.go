@@ -4,6 +4,8 @@ package thumb
 
 import (
 	"image"
+
+	"seelatch/internal/geom"
 )
 
 // The thumbnail's size, whatever the frame's shape.
@@ -45,10 +47,32 @@ func (t *Thumbnail) Sample(frame *image.YCbCr) {
 // NearCopy reports whether two pictures differ by no more than noise. The smallest thing that can be found covers
 // five times the share that may differ.
 func NearCopy(a, b *Thumbnail) bool {
-	const noise, few = 12, 0.005
-	return share(func(cell int) bool {
-		return distance(a.luma[cell], b.luma[cell]) > noise || distance(a.cb[cell], b.cb[cell])+distance(a.cr[cell], b.cr[cell]) > 3*noise
-	}) < few
+	return share(func(cell int) bool { return differ(a, b, cell, noise) }) < few
+}
+
+// Noise changes a few cells by more than this level, and no more.
+const noise, few = 12, 0.005
+
+func differ(a, b *Thumbnail, cell int, level uint8) bool {
+	return distance(a.luma[cell], b.luma[cell]) > int(level) || distance(a.cb[cell], b.cb[cell])+distance(a.cr[cell], b.cr[cell]) > 3*int(level)
+}
+
+// Changed reports whether an area differs by more than noise: faintly in many cells, or plainly in a handful, as
+// when one small part is missing.
+func Changed(a, b *Thumbnail, area geom.Box) bool {
+	const plain, handful = 3 * noise, 3
+	faintly, plainly, within := 0, 0, cellsOf(area)
+	for row := within.Min.Y; row < within.Max.Y; row++ {
+		for cell := row*columns + within.Min.X; cell < row*columns+within.Max.X; cell++ {
+			if differ(a, b, cell, noise) {
+				faintly++
+			}
+			if differ(a, b, cell, plain) {
+				plainly++
+			}
+		}
+	}
+	return plainly >= handful || float64(faintly) >= max(2*handful, few*float64(within.Dx()*within.Dy()))
 }
 
 // histogram counts cells by a level.

@@ -24,6 +24,10 @@ const (
 
 // Watch follows a camera's frames. The zero value is ready.
 type Watch struct {
+	// Station is for a camera before which parts are changed, each of which may change the light. The picture is then
+	// trusted again as soon as it is calm.
+	Station bool
+
 	earlier     Thumbnail
 	earlierTime time.Time
 	settled     time.Time
@@ -44,6 +48,9 @@ func (w *Watch) Judge(now time.Time, picture *Thumbnail) Trouble {
 	changed := !w.earlierTime.IsZero() && lightChanged(&w.earlier, picture)
 	if changed {
 		w.settled = now.Add(settle)
+	}
+	if w.Station && !changed && !w.earlierTime.IsZero() && now.Sub(w.earlierTime) >= recent && now.Before(w.settled) && calm(&w.earlier, picture) {
+		w.settled = now
 	}
 	if changed || now.Sub(w.earlierTime) >= recent {
 		w.earlier, w.earlierTime = *picture, now
@@ -88,6 +95,11 @@ func lightChanged(before, after *Thumbnail) bool {
 		return distance(before.cb[cell], after.cb[cell])+distance(before.cr[cell], after.cr[cell]) > 20
 	})
 	return max(brighter(before, after), brighter(after, before), tinted) > most && Likeness(before, after, geom.Whole) > samePattern
+}
+
+// calm allows for things that move in a part of the picture.
+func calm(before, after *Thumbnail) bool {
+	return share(func(cell int) bool { return differ(before, after, cell, noise) }) < 0.2
 }
 
 // coloured is the share of the picture that is not grey.

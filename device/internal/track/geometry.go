@@ -85,3 +85,13 @@ func (g Polygon) CrossesItself() bool {
 	}
 	return false
 }
+
+// Bounds is the smallest box that holds the outline.
+func (g Polygon) Bounds() geom.Box {
+	b := geom.Box{Left: 1, Top: 1}
+	for _, p := range g {
+		x, y := float32(p.X), float32(p.Y)
+		b = geom.Box{Left: min(b.Left, x), Top: min(b.Top, y), Right: max(b.Right, x), Bottom: max(b.Bottom, y)}
+	}
+	return b
+}

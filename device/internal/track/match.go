@@ -56,15 +56,29 @@ func (t *Tracker) collect(size image.Point, candidates []engine.Detection) {
 	for _, found := range candidates {
 		threshold, known := t.settings.Thresholds[found.Category]
 		box := geom.FromRect(found.Box, size)
-		if known && found.Confidence >= threshold*t.settings.Keep && !found.Box.Empty() && !t.masked(found.Category, box) {
+		if known && found.Confidence >= threshold*t.settings.Keep && !found.Box.Empty() && !masked(t.settings.Masks, found.Category, box) {
 			t.sightings.all = append(t.sightings.all, sighting{category: found.Category, confidence: found.Confidence, box: box, strong: found.Confidence >= threshold})
 		}
 	}
 	t.sightings.index()
 }
 
-func (t *Tracker) masked(category string, box geom.Box) bool {
-	return slices.ContainsFunc(t.settings.Masks, func(mask Mask) bool { return mask.hides(category, box) })
+// Distinct returns the boxes that would each start a track: those outside the masks that are no second box on an object.
+func Distinct(found []engine.Detection, size image.Point, masks []Mask) (objects []engine.Detection) {
+	for _, d := range found {
+		box := geom.FromRect(d.Box, size)
+		twin := func(other engine.Detection) bool {
+			return other.Category == d.Category && sameObject(geom.FromRect(other.Box, size), box)
+		}
+		if !masked(masks, d.Category, box) && !slices.ContainsFunc(objects, twin) {
+			objects = append(objects, d)
+		}
+	}
+	return objects
+}
+
+func masked(masks []Mask, category string, box geom.Box) bool {
+	return slices.ContainsFunc(masks, func(mask Mask) bool { return mask.hides(category, box) })
 }
 
 // match gives sightings to tracks, the likeliest pairs first.
@@ -101,7 +115,7 @@ func (t *Tracker) cost(track *Track, fallback geom.Box, s *sighting) (cost float
 	const growthCost, maxGrowth = 0.5, 4 // for each doubling of the area; without lying one within the other
 	cost = min(distance(track.expected, s.box), distance(fallback, s.box)+fallbackCost)
 	growth := float64(max(track.Box.Area(), s.box.Area()) / min(track.Box.Area(), s.box.Area()))
-	possible = cost <= 1 && (growth <= maxGrowth || SameObject(track.expected, s.box))
+	possible = cost <= 1 && (growth <= maxGrowth || sameObject(track.expected, s.box))
 	cost += growthCost * math.Log2(growth)
 	if !s.strong {
 		possible = track.Confirmed() && !track.Unverified && track.probation == nil && t.clock-track.strong < weakFor &&
@@ -126,7 +140,7 @@ func (t *Tracker) start(picture *thumb.Thumbnail) {
 		twin, others := false, 0
 		for _, track := range t.tracks {
 			if track.Category == s.category {
-				twin, others = twin || track.missed == 0 && SameObject(track.Box, s.box), others+1
+				twin, others = twin || track.missed == 0 && sameObject(track.Box, s.box), others+1
 			}
 		}
 		switch {
@@ -141,5 +155,5 @@ func (t *Tracker) start(picture *thumb.Thumbnail) {
 	}
 }
 
-// SameObject reports whether one box lies mostly within the other, as a second box on a head or a wheel does.
-func SameObject(a, b geom.Box) bool { return a.Intersect(b).Area() > 0.6*min(a.Area(), b.Area()) }
+// sameObject reports whether one box lies mostly within the other, as a second box on a head or a wheel does.
+func sameObject(a, b geom.Box) bool { return a.Intersect(b).Area() > 0.6*min(a.Area(), b.Area()) }

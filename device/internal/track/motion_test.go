@@ -92,8 +92,25 @@ func TestTwoStrayBoxesAreNotOneFastObject(t *testing.T) {
 	r.show(1, at(75, 50))
 	r.show(20)
 	r.want(t, "")
-	if r.Untracked() != 2 {
-		t.Errorf("%d detections count as untracked", r.Untracked())
+}
+
+func TestPartsThatPassTooQuicklyAreNoticed(t *testing.T) {
+	for name, c := range map[string]struct {
+		frames, gap int
+		want        bool
+	}{"two frames each": {2, 30, true}, "five frames each": {5, 30, false}, "a stray box now and then": {1, 300, false}} {
+		r, noticed := newRun(unchanged), false
+		for frame := range 10 * c.gap {
+			if i := frame % c.gap; i < c.frames {
+				r.show(1, at(20+15*i, 50))
+			} else {
+				r.show(1)
+			}
+			noticed = noticed || r.LosesObjects()
+		}
+		if noticed != c.want {
+			t.Errorf("%s: got %v", name, noticed)
+		}
 	}
 }
 

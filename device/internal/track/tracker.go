@@ -81,8 +81,8 @@ type Tracker struct {
 	belt      Point   // the common velocity of the objects
 	cruise    Point   // the same, when it was last fast
 
-	full      bool
-	untracked int64
+	full   bool
+	losses losses
 
 	older, newer *thumb.Thumbnail
 	newerTime    time.Duration
@@ -111,7 +111,7 @@ func (t *Tracker) Configure(settings Settings) []Change {
 	}
 	return t.end(func(track *Track) bool {
 		_, known := settings.Thresholds[track.Category]
-		return !known || t.masked(track.Category, track.Box)
+		return !known || masked(settings.Masks, track.Category, track.Box)
 	})
 }
 
@@ -135,8 +135,8 @@ func (t *Tracker) Tracks() []*Track { return t.tracks }
 // Full reports whether the last frame had an object that there was no room for.
 func (t *Tracker) Full() bool { return t.full }
 
-// Untracked counts the strong detections so far whose tracks ended unconfirmed.
-func (t *Tracker) Untracked() int64 { return t.untracked }
+// LosesObjects reports whether a track has just ended unconfirmed, as most have lately.
+func (t *Tracker) LosesObjects() bool { return t.losses.keepHappening() }
 
 // Skip takes a frame that cannot be trusted. It changes no track, and stops the clock until the next Update.
 // It returns the categories that the frame seems to show.
@@ -177,6 +177,7 @@ func (t *Tracker) Update(now time.Time, size image.Point, candidates []engine.De
 	for _, track := range t.tracks {
 		track.hits, track.missed = track.hits<<1&(1<<t.settings.Window-1), track.missed+1
 	}
+	t.losses.nextFrame(t.interval)
 	t.collect(size, candidates)
 	t.predict()
 	for _, track := range t.tracks {
@@ -217,6 +218,9 @@ func (t *Tracker) follow(track *Track, picture *thumb.Thumbnail) {
 	if track.missed > 0 && t.clock-track.strong <= t.settings.MaxUnseen && track.looksPresent(picture) {
 		track.seen, track.missed, track.Unverified = t.clock, 0, false
 	}
+	if track.Confirmed() && !track.Undetected && !track.parked() {
+		t.losses.tracked++
+	}
 	t.visitZones(track)
 	t.crossLines(track)
 }
@@ -227,7 +231,7 @@ func (t *Tracker) end(gone func(*Track) bool) []Change {
 		switch {
 		case !gone(track):
 		case !track.Confirmed():
-			t.untracked += int64(track.sightings)
+			t.losses.lose(track.sightings)
 		default:
 			t.leaveZones(track, func(string) bool { return true })
 			t.changes = append(t.changes, Change{Kind: Leave, Track: track, Rejected: track.probation != nil})

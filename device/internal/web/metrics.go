@@ -61,6 +61,10 @@ func (s *Server) metrics(w http.ResponseWriter, r *http.Request) {
 			counter(c.Total, "arrivals_total", "category", c.Category)
 		}
 	}
+	for _, c := range status.Checks {
+		counter(c.Passed, "checks_total", "check", c.Name, "result", "pass")
+		counter(c.Failed, "checks_total", "check", c.Name, "result", "fail")
+	}
 	counter(status.Dropped.Output, "dropped_total", "outlet", "output")
 	counter(status.Dropped.Snapshots, "dropped_total", "outlet", "snapshots")
 	counter(status.Dropped.MQTT, "dropped_total", "outlet", "mqtt")

@@ -44,6 +44,7 @@ type Device interface {
 	Enable(context.Context, bool) error
 	// EnabledStored says why the last Enable has not reached the disk, if it has not.
 	EnabledStored(context.Context) error
+	RunCheck(ctx context.Context, name string) (wire.Check, error)
 	// Pack returns the running pack, or nil.
 	Pack() io.WriterTo
 	Install(ctx context.Context, pack []byte) error
@@ -72,6 +73,7 @@ func New(settings Settings, token string, device Device, photos *store.Photos, l
 		"GET /metrics":                            s.metrics,
 		"GET /api/v1/status":                      s.status,
 		"PUT /api/v1/enabled":                     s.enable,
+		"POST /api/v1/checks/{name}":              s.runCheck,
 		"GET /api/v1/events":                      s.stream,
 		"GET /api/v1/frame":                       s.frame,
 		"GET /api/v1/frame.jpg":                   s.frameJPEG,

@@ -3,6 +3,7 @@ package pintest
 
 import (
 	"fmt"
+	"io"
 	"slices"
 	"sync"
 	"time"
@@ -21,9 +22,10 @@ type Transition struct {
 // Board records every level that its lines take, so that a glitch shows. Like a Pi, it leaves a released line at
 // its last level. The zero value is ready.
 type Board struct {
-	mu      sync.Mutex
-	history map[string][]Transition
-	claimed map[string]bool
+	mu       sync.Mutex
+	history  map[string][]Transition
+	claimed  map[string]bool
+	watchers map[string]func(pin.Edge)
 }
 
 // Output claims a line.
@@ -46,6 +48,18 @@ func (b *Board) Input(name string, pull gpio.Pull) (pin.Reader, error) {
 		b.Drive(name, pull == gpio.PullUp)
 	}
 	return line{gpio.INVALID, b, name}, nil
+}
+
+// Watch claims a line as Input does.
+func (b *Board) Watch(name string, pull gpio.Pull, edge func(pin.Edge)) (io.Closer, error) {
+	line, err := b.Input(name, pull)
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if b.watchers == nil {
+		b.watchers = map[string]func(pin.Edge){}
+	}
+	b.watchers[name] = edge
+	return line, err
 }
 
 // Check fails for a line that is claimed.
@@ -76,6 +90,9 @@ func (b *Board) Drive(name string, level gpio.Level) {
 	}
 	if past := b.history[name]; len(past) == 0 || past[len(past)-1].Level != level {
 		b.history[name] = append(past, Transition{time.Now(), level})
+		if edge := b.watchers[name]; edge != nil {
+			edge(pin.Edge{Level: level, Time: time.Since(past[0].Time)})
+		}
 	}
 }
 

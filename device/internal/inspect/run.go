@@ -1,0 +1,81 @@
+package inspect
+
+import (
+	"image"
+	"maps"
+	"time"
+
+	"seelatch/engine"
+)
+
+// run is the count for one trigger.
+type run struct {
+	triggered time.Time
+	from      time.Time // only frames taken after this count
+	progress  time.Time // when it began to wait for its next frame
+	still     bool      // the picture triggered it
+	reply     func(Verdict)
+
+	frames, right int
+	trouble       string // of the last frame that was passed over
+	// wrong is the commonest wrong count, as Boyer and Moore's majority vote finds it, and lead is its margin.
+	wrong map[string]int
+	lead  int
+	// picture shows wrong or, until there is one, the trouble.
+	picture *image.YCbCr
+	found   []engine.Detection
+}
+
+func (s *station) expected() map[string]int {
+	counts := map[string]int{}
+	for _, e := range s.Expect {
+		counts[e.Category] = e.Count
+	}
+	return counts
+}
+
+func (r *run) count(s *station, now time.Time, frame Frame, found []engine.Detection) {
+	if frame.Trouble != "" {
+		if r.trouble == "" && r.wrong == nil {
+			r.picture = frame.Copy()
+		}
+		r.trouble = frame.Trouble
+		return
+	}
+	r.frames, r.progress = r.frames+1, now
+	counts := map[string]int{}
+	for _, e := range s.Expect {
+		counts[e.Category] = 0
+	}
+	for _, d := range found {
+		counts[d.Category]++
+	}
+	switch {
+	case maps.Equal(counts, s.expected()):
+		r.right++
+	case maps.Equal(counts, r.wrong):
+		r.lead++
+	case r.lead > 0:
+		r.lead--
+	default:
+		r.wrong, r.lead, r.picture, r.found = counts, 1, frame.Copy(), found
+	}
+}
+
+// verdict is a pass only if most frames showed just what is expected.
+func (r *run) verdict(s *station) Verdict {
+	v := Verdict{Check: s.Name, Triggered: r.triggered, Reply: r.reply}
+	switch {
+	case r.frames == 0:
+		return r.unjudged(s, r.trouble)
+	case 2*r.right > r.frames:
+		v.Pass, v.Counts = true, s.expected()
+	default:
+		v.Counts, v.Picture, v.Found = r.wrong, r.picture, r.found
+	}
+	return v
+}
+
+func (r *run) unjudged(s *station, reason string) Verdict {
+	return Verdict{Check: s.Name, Triggered: r.triggered, Reply: r.reply, Counts: map[string]int{}, Reason: reason, Picture: r.picture, Found: r.found}
+}

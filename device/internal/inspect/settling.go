@@ -1,0 +1,39 @@
+package inspect
+
+import (
+	"time"
+
+	"seelatch/device/internal/thumb"
+	"seelatch/device/internal/track"
+	"seelatch/internal/geom"
+)
+
+// drift is how often the reference follows a picture that stands still, so that daylight triggers nothing.
+const drift = 2 * time.Second
+
+// settling tells when the picture has changed and then stood still. The first picture is a change.
+type settling struct {
+	reference thumb.Thumbnail
+	since     time.Time // when that was taken
+	pending   bool      // it has changed, and not yet settled
+	began     time.Time // to change
+}
+
+func (s *settling) note(frame Frame, zone *track.Zone, settle time.Duration) (changed, settled bool) {
+	area := geom.Whole
+	if zone != nil {
+		area = zone.Outline.Bounds()
+	}
+	switch age := frame.Taken.Sub(s.since); {
+	case s.since.IsZero() || thumb.Changed(&s.reference, frame.Thumbnail, area):
+		if !s.pending {
+			s.pending, s.began = true, frame.Taken
+		}
+		s.reference, s.since, changed = *frame.Thumbnail, frame.Taken, true
+	case s.pending:
+		s.pending, settled = age < settle, age >= settle
+	case age >= drift:
+		s.reference, s.since = *frame.Thumbnail, frame.Taken
+	}
+	return changed, settled
+}
