@@ -206,15 +206,15 @@ func (s *buffered) Read(p *capture.Packet) error {
 func (*buffered) Close() error { return nil }
 
 func TestTheDelayIsBoundedAtAnyRate(t *testing.T) {
-	for _, c := range []struct{ fps, work time.Duration }{{60, 40}, {90, 40}, {90, 12}, {240, 5}, {1000, 300}} {
+	for _, c := range []struct{ fps, work int }{{60, 40}, {90, 40}, {90, 12}, {240, 5}, {1000, 300}} {
 		synctest.Test(t, func(t *testing.T) {
 			r, width := newRig(t), new(atomic.Int64)
 			r.cameras.Open = func(context.Context, string, capture.Options) (capture.Source, error) {
-				return &buffered{began: time.Now(), interval: time.Second / c.fps}, nil
+				return &buffered{began: time.Now(), interval: time.Second / time.Duration(c.fps)}, nil
 			}
 			r.load = func(string, engine.Options) (*packs.Model, error) {
 				return &packs.Model{Info: rigPack, Detect: func(frame *image.YCbCr) engine.Result {
-					time.Sleep(c.work * time.Millisecond)
+					time.Sleep(time.Duration(c.work) * time.Millisecond)
 					width.Store(int64(frame.Rect.Dx()))
 					return r.detect(frame)
 				}}, nil

@@ -49,6 +49,13 @@ type oracle struct {
 	active            map[string]bool
 	changed, restTill map[string]time.Time
 	open              map[int]bool
+	category          map[int]string // by track
+
+	found      []engine.Detection  // in the frame being shown
+	steady     int                 // good frames in a row, with this pack
+	history    map[string]*history // by rule
+	parts      []*part
+	pulsesOwed map[string]int // by pin
 }
 
 func newOracle(t *rapid.T, cfg *config.Config, seen map[string]int) oracle {
@@ -56,6 +63,10 @@ func newOracle(t *rapid.T, cfg *config.Config, seen map[string]int) oracle {
 		t: t, config: cfg, seen: seen, now: time.Unix(1e9, 0), armed: true, lost: true,
 		evidence: map[string]evidence{}, vetoed: map[string]bool{}, pulseEnd: map[string]time.Time{},
 		active: map[string]bool{}, changed: map[string]time.Time{}, restTill: map[string]time.Time{}, open: map[int]bool{},
+		category: map[int]string{}, history: map[string]*history{}, pulsesOwed: map[string]int{},
+	}
+	for _, r := range cfg.Rules {
+		o.history[r.Name] = new(history)
 	}
 	for _, output := range cfg.Outputs {
 		o.active[output.Name] = output.SafeActive
@@ -74,7 +85,9 @@ func (o *oracle) rulesOf(pin string) []rule.Rule {
 }
 
 func (o *oracle) outage() {
-	o.lost = true
+	o.lost, o.steady = true, 0
+	o.cancelWaiting()
+	o.followRules(o.now)
 	clear(o.pulseEnd)
 	for category, e := range o.evidence {
 		o.evidence[category] = evidence{detected: e.detected}
@@ -82,7 +95,7 @@ func (o *oracle) outage() {
 }
 
 func (o *oracle) newPack() {
-	o.swapped = o.frames
+	o.swapped, o.steady = o.frames, 0
 	for category, e := range o.evidence {
 		o.evidence[category] = evidence{supported: e.supported}
 	}
@@ -92,16 +105,23 @@ func (o *oracle) setArmed(armed bool) {
 	o.armed = armed
 	if !armed {
 		clear(o.pulseEnd)
+		o.cancelWaiting()
 	}
 }
 
 func (o *oracle) beginFrame(kind frameKind, found []engine.Detection, objects []object) {
+	o.found = found
+	o.showToCheck(kind)
+	if kind == good {
+		o.steady++
+	} else if kind != corrupt {
+		o.steady = 0
+	}
 	for _, r := range o.config.Rules {
-		o.vetoed[r.Name] = slices.ContainsFunc(found, func(d engine.Detection) bool {
-			return d.Confidence >= threshold && slices.Contains(r.Unless, d.Category)
-		})
+		o.vetoed[r.Name] = o.shows(r.Unless)
 		if o.vetoed[r.Name] {
 			delete(o.pulseEnd, r.Name)
+			o.history[r.Name].causes = nil
 		}
 	}
 	o.inFrame = kind == good || kind == unfamiliar
@@ -123,7 +143,9 @@ func (o *oracle) beginFrame(kind frameKind, found []engine.Detection, objects []
 
 // endFrame needs the camera's state only because a frame just after a dark one is still distrusted.
 func (o *oracle) endFrame(state cameraState) {
+	o.noteCauses()
 	o.inFrame, o.lost = false, o.lost || state != cameraOK
+	o.followRules(o.now)
 	if !o.lost && o.now.Sub(o.lastFrame) < worldTimeout && o.armed {
 		o.checkReasons()
 	}
@@ -152,11 +174,16 @@ func (o *oracle) checkReasons() {
 		recent += probation + settling
 	}
 	for pin, active := range o.active {
-		if active && !slices.ContainsFunc(o.rulesOf(pin), func(r rule.Rule) bool {
+		if active && pin != passPin && pin != failPin && !slices.ContainsFunc(o.rulesOf(pin), func(r rule.Rule) bool {
 			if r.Pulse > 0 {
 				return o.now.Before(o.pulseEnd[r.Name])
 			}
-			return !o.vetoed[r.Name] && o.supported(r, recent)
+			h := o.history[r.Name]
+			met := !h.metSince.IsZero() || o.now.Sub(h.lastMet) < r.Hold
+			if met && h.metSince.IsZero() {
+				o.seen["hold"]++
+			}
+			return met && !o.vetoed[r.Name] && (r.Count == 0 || o.supported(r, recent+int(r.Hold/frameTime)))
 		}) {
 			o.t.Fatalf("%s is on with no pulse running and no recent evidence", pin)
 		}
@@ -174,8 +201,16 @@ func (*oracle) Failure(wire.Check, *image.YCbCr, []engine.Detection) {}
 // Call hears of each rule that starts.
 func (o *oracle) Call(_ string, e wire.Rule) {
 	r := o.config.Rules[slices.IndexFunc(o.config.Rules, func(r rule.Rule) bool { return r.Name == e.Rule })]
-	if !o.inFrame || !o.armed || o.vetoed[r.Name] || r.Line == "" && !o.detected(r) {
+	if r.Delay > 0 {
+		o.takeCause(r, e.Time)
+	} else if !o.inFrame || !o.armed || o.vetoed[r.Name] || r.Line == "" && !o.isCause(r) {
 		o.t.Fatalf("rule %s fired, and no fresh frame supports it", r.Name)
+	}
+	if r.Below > 0 {
+		o.seen["absence"]++
+	}
+	if r.For > 0 {
+		o.seen["for"]++
 	}
 	o.pulseEnd[r.Name] = e.Time.Add(r.Pulse)
 }
@@ -186,8 +221,14 @@ func (o *oracle) Publish(e wire.Event) {
 		if inView, known := o.open[e.Track]; e.Type == "enter" && known || e.Type == "leave" && !inView {
 			o.t.Fatalf("track %d: %s out of turn", e.Track, e.Type)
 		}
-		o.open[e.Track] = e.Type == "enter"
+		o.open[e.Track], o.category[e.Track] = e.Type == "enter", e.Category
 		o.seen[e.Type+" "+e.Reason]++
+	case wire.Cross:
+		o.crossed(e)
+	case wire.Camera:
+		if e.State != string(cameraOK) {
+			o.cancelWaiting()
+		}
 	case wire.Pin:
 		o.switched(e)
 	}
@@ -209,7 +250,9 @@ func (o *oracle) switched(e wire.Pin) {
 		}
 	case e.Time.Before(o.restTill[e.Pin]):
 		o.t.Fatalf("%s fired in its cooldown", e.Pin)
-	case !o.inFrame:
+	case e.Pin == passPin || e.Pin == failPin:
+		o.pulsedForVerdict(e.Pin)
+	case !o.inFrame && !slices.ContainsFunc(o.rulesOf(e.Pin), func(r rule.Rule) bool { return r.Delay > 0 && e.Time.Before(o.pulseEnd[r.Name]) }):
 		o.t.Fatalf("%s fired without a good frame", e.Pin)
 	default:
 		o.seen["activation"]++
@@ -234,7 +277,8 @@ func (o *oracle) checkPins(board *pintest.Board) {
 	watching := o.armed && !o.lost
 	for _, output := range o.config.Outputs {
 		history := board.History(output.Name)
-		if active := bool(history[len(history)-1].Level) != output.ActiveLow; active != o.active[output.Name] || !watching && active != output.SafeActive {
+		rejecting := output.Name == failPin && o.armed && o.now.Sub(o.changed[failPin]) < verdictPulse
+		if active := bool(history[len(history)-1].Level) != output.ActiveLow; active != o.active[output.Name] || !watching && !rejecting && active != output.SafeActive {
 			o.t.Fatalf("%s: active is %v, reported %v, watching %v", output.Name, active, o.active[output.Name], watching)
 		}
 	}

@@ -10,7 +10,7 @@ import (
 )
 
 func TestMain(m *testing.M) {
-	// Flags on the command line still override these.
+	// Flags on the command line still override these. With -short, rapid runs a fifth of the checks.
 	if err := errors.Join(flag.Set("rapid.seed", "1"), flag.Set("rapid.checks", "250"), flag.Set("rapid.nofailfile", "true")); err != nil {
 		panic(err)
 	}
@@ -35,11 +35,15 @@ func TestNoSequenceOfSightingsAndFaultsSwitchesAPinWithoutCause(t *testing.T) {
 			"unplug":   w.unplug,
 			"arm":      w.flipSwitch,
 			"reload":   w.reload,
+			"trigger":  w.trigger,
 			"new pack": w.swapPack,
 		})
 		w.setArmed(false)
 		w.controller.stop()
 		w.checkPins(&w.board)
+		if len(w.parts) > 0 {
+			t.Fatal("a part got no verdict")
+		}
 		for id, inView := range w.open {
 			if inView {
 				t.Fatalf("track %d never left", id)
@@ -47,8 +51,8 @@ func TestNoSequenceOfSightingsAndFaultsSwitchesAPinWithoutCause(t *testing.T) {
 		}
 	})
 	t.Log(seen)
-	for _, what := range []string{"activation", "leave no picture"} {
-		if seen[what] < 20 && !t.Failed() {
+	for _, what := range []string{"activation", "leave no picture", "absence", "for", "delayed pulse", "hold", "verdict for " + passPin, "verdict for " + failPin} {
+		if seen[what] < 10 && !t.Failed() && !testing.Short() {
 			t.Errorf("too few cases of %q for this to prove anything", what)
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"pgregory.net/rapid"
 
 	"seelatch/device/internal/config"
+	"seelatch/device/internal/inspect"
 	"seelatch/device/internal/pin"
 	"seelatch/device/internal/pin/pintest"
 	"seelatch/device/internal/pipeline"
@@ -37,8 +38,8 @@ func oneOf[T any](t *rapid.T, label string, choices ...T) T {
 	return rapid.SampledFrom(choices).Draw(t, label)
 }
 
-func millis(t *rapid.T, label string, choices ...time.Duration) time.Duration {
-	return oneOf(t, label, choices...) * time.Millisecond
+func millis(t *rapid.T, label string, choices ...int) time.Duration {
+	return time.Duration(oneOf(t, label, choices...)) * time.Millisecond
 }
 
 // anyRule has a webhook, which tells the test when it starts.
@@ -51,6 +52,17 @@ func anyRule(t *rapid.T) rule.Rule {
 	}
 	if r.Pulse > 0 && r.Zone == "" && oneOf(t, "on the line", false, true) {
 		r.Line = "middle"
+	} else {
+		r.For = millis(t, "for", 0, 0, 600)
+		r.Below = oneOf(t, "below", 0, 0, 1, 2)
+		if r.Below > 0 {
+			r.Count = rapid.IntRange(0, r.Below-1).Draw(t, "least")
+		}
+	}
+	if r.Pulse > 0 {
+		r.Delay = millis(t, "delay", 0, 0, 450, 3000)
+	} else {
+		r.Hold = millis(t, "hold", 0, 0, 1250, 6000)
 	}
 	return r
 }
@@ -93,6 +105,11 @@ func newWorld(t *rapid.T, seen map[string]int) *world {
 	for i, name := range worldPins {
 		cfg.Outputs = append(cfg.Outputs, pin.Output{Name: name, ActiveLow: oneOf(t, "active_low", false, true), SafeActive: i == 2})
 	}
+	cfg.Outputs = append(cfg.Outputs, pin.Output{Name: passPin}, pin.Output{Name: failPin})
+	cfg.Checks = []inspect.Check{{
+		Name: "one cat", Trigger: inspect.Remote, Expect: []inspect.Expected{{Category: "cat", Count: 1}}, Frames: 3,
+		PassPin: passPin, FailPin: failPin, Pulse: verdictPulse, Delay: millis(t, "the check's delay", 0, 2000),
+	}}
 	cfg.Camera.Options.Timeout = worldTimeout
 	cfg.Rules = rapid.SliceOfN(rapid.Custom(anyRule), 1, 6).Draw(t, "rules")
 	for i := range cfg.Rules {
@@ -105,11 +122,12 @@ func newWorld(t *rapid.T, seen map[string]int) *world {
 	}
 	w := &world{oracle: newOracle(t, cfg, seen)}
 	w.picture = *image.NewYCbCr(image.Rect(0, 0, 100, 100), image.YCbCrSubsampleRatio420)
+	w.frame.Categories = categories
 	w.frame.Size = w.picture.Rect.Size()
 	w.must(cfg.Bind(worldPack))
 	bank, err := pin.Claim(&w.board, cfg.Outputs)
 	w.must(err)
-	w.controller = &controller{bank: bank, out: &w.oracle, log: slog.New(slog.DiscardHandler), fail: w.must, counts: store.Counts{}, enabled: true, now: w.now}
+	w.controller = &controller{bank: bank, out: &w.oracle, log: slog.New(slog.DiscardHandler), fail: w.must, counts: store.Counts{}, totals: store.CheckTotals{}, enabled: true, now: w.now}
 	w.controller.begin(cfg)
 	return w
 }
@@ -201,6 +219,13 @@ func (w *world) swapPack(t *rapid.T) {
 func (w *world) reload(t *rapid.T) {
 	w.config.Rules = rapid.Permutation(w.config.Rules).Draw(t, "order")
 	w.controller.configure(w.config)
+}
+
+func (w *world) trigger(*rapid.T) {
+	p := new(part)
+	w.parts = append(w.parts, p)
+	w.controller.inspector.Start(w.now, "one cat", func(v inspect.Verdict) { w.judged(p, w.controller.verdicts[v.Check]) })
+	w.controller.triggered()
 }
 
 func (w *world) flipSwitch(t *rapid.T) {
