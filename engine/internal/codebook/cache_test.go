@@ -28,16 +28,16 @@ func randomModel(r *rand.Rand, temperature float32) (*model.Parts, *model.Codebo
 }
 
 // drawPart returns a quantised part, as table rows and as the descriptor that they stand for.
-func drawPart(r *rand.Rand, params *model.Parts) (rows simd.Factors, d model.Descriptor) {
+func drawPart(r *rand.Rand, params *model.Parts) (rows [simd.Factors]int32, d model.Descriptor) {
 	for block := range 4 {
 		share, shape := r.IntN(model.ShareLevels), r.IntN(model.Prototypes)
-		rows[block] = uint16(block*edgeRows + share*model.Prototypes + shape)
+		rows[block] = int32(block*simd.EdgeRows + share*model.Prototypes + shape)
 		for k, v := range params.Shapes[shape] {
 			d[block*model.Bins+k] = params.Shares[share] * v
 		}
 	}
 	colour := r.IntN(model.Prototypes)
-	rows[4] = uint16(4*edgeRows + colour)
+	rows[4] = int32(4*simd.EdgeRows + colour)
 	for k, v := range params.Colours[colour] {
 		d[4*model.Bins+k] = params.ColourWeight * v
 	}
@@ -73,7 +73,7 @@ func TestTheCacheGivesTheGibbsDistribution(t *testing.T) {
 		rows, d := drawPart(r, params)
 		for f, want := range [][]float64{gibbs(d, book.Words[:32], 0.1, 1), gibbs(d, book.Words[32:], 0.2, 0.5)} {
 			kernels, scale := make([]float32, len(want)), make([]float32, 1)
-			cache.Families[f].Kernels(kernels, scale, []simd.Factors{rows})
+			cache.Families[f].Kernels(kernels, scale, rows[:])
 			for w := range want {
 				if got := float64(kernels[w] * scale[0]); math.Abs(got-want[w]) > 1e-4 {
 					t.Fatalf("family %d gives word %d the weight %v, want %v", f, w, got, want[w])
@@ -90,7 +90,7 @@ func TestNoProductGoesDenormal(t *testing.T) {
 	for range 200 {
 		rows, _ := drawPart(r, params)
 		kernels, scale := make([]float32, family.Words), make([]float32, 1)
-		family.Kernels(kernels, scale, []simd.Factors{rows})
+		family.Kernels(kernels, scale, rows[:])
 		for _, k := range kernels {
 			if share := k * scale[0] / 9; min(k, share) < 0x1p-126 || share > 1 {
 				t.Fatalf("the kernel %v has the share %v", k, share)

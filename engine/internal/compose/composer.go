@@ -41,7 +41,7 @@ type Composer struct {
 	cache   *codebook.Cache
 	scanner *parts.Scanner
 	texture *parts.Texture
-	factors []simd.Factors
+	factors []int32
 	recent  []distributions // for each family of words
 }
 
@@ -50,7 +50,7 @@ type distributions struct{ kernels, scales []float32 }
 // NewComposer allocates for areas up to the given number of compositions across.
 func NewComposer(params *model.Parts, cache *codebook.Cache, width int) *Composer {
 	count := 2*width + 1
-	c := &Composer{cache: cache, scanner: parts.NewScanner(params, width), texture: parts.NewTexture(params, width), factors: make([]simd.Factors, count)}
+	c := &Composer{cache: cache, scanner: parts.NewScanner(params, width), texture: parts.NewTexture(params, width), factors: make([]int32, simd.Factors*simd.Pad(count))}
 	for _, family := range cache.Families {
 		c.recent = append(c.recent, distributions{make([]float32, 3*count*family.Words), make([]float32, 3*count)})
 	}
@@ -61,51 +61,28 @@ func NewComposer(params *model.Parts, cache *codebook.Cache, width int) *Compose
 func (c *Composer) Compose(field *Field, level *pyramid.Level, area image.Rectangle) {
 	c.scanner.Start(level, area)
 	c.texture.Start(level, area)
-	rows := [3]int{2: c.encode(0)}
+	rows, dims, count := [3]int{2: c.encode(0)}, field.Dims, area.Dx()
 	for y := range area.Dy() {
-		out := field.Values[((area.Min.Y+y)*field.Grid.X+area.Min.X)*field.Dims:][:area.Dx()*field.Dims]
+		out := field.Values[((area.Min.Y+y)*field.Grid.X+area.Min.X)*dims:][:count*dims]
 		rows[0], rows[1] = rows[2], c.encode(2*y+1)
-		for x := range area.Dx() {
-			c.scanner.Describe((*model.Descriptor)(out[(x+1)*field.Dims-model.DescriptorSize:]), 2*x+1)
-		}
+		c.scanner.DescribeEverySecond(out[dims-model.DescriptorSize:], dims, 1, count)
 		rows[2] = c.encode(2*y + 2)
-		first := 0
 		for f, family := range c.cache.Families {
-			c.recent[f].pool(out[first:], field.Dims, family.Words, rows)
-			first += family.Words
+			simd.PoolParts(out, dims, count, c.recent[f].kernels, c.recent[f].scales, &rows, family.Words)
+			out = out[family.Words:]
 		}
 		c.texture.Next()
-		for x := range area.Dx() {
-			c.texture.Describe(out[x*field.Dims+first:], x)
-			simd.Root(out[x*field.Dims:][:first+model.TextureSize])
-		}
+		c.texture.Describe(out, dims)
 	}
 }
 
 // encode computes the next row of part distributions, and returns where it starts in the recent ones.
 func (c *Composer) encode(row int) int {
 	c.scanner.Next()
-	factors, first := c.factors[:c.scanner.Count], row%3*c.scanner.Count
-	c.cache.Quantise(factors, c.scanner)
+	factors, first := c.cache.Quantise(c.factors, c.scanner), row%3*c.scanner.Count
 	for f := range c.recent {
 		family, d := &c.cache.Families[f], &c.recent[f]
-		family.Kernels(d.kernels[first*family.Words:], d.scales[first:], factors)
+		family.Kernels(d.kernels[first*family.Words:], d.scales[first:][:c.scanner.Count], factors)
 	}
 	return first
-}
-
-// pool averages 3×3 parts for each composition in a row. Their normalisation is folded into the weights.
-func (d *distributions) pool(out []float32, dims, words int, rows [3]int) {
-	var taps [9]simd.Tap
-	for i := range taps {
-		taps[i].Offset = int32((rows[i/3] + i%3) * words)
-	}
-	for x := 0; x*dims < len(out); x++ {
-		a, b, c := (*[3]float32)(d.scales[rows[0]+2*x:]), (*[3]float32)(d.scales[rows[1]+2*x:]), (*[3]float32)(d.scales[rows[2]+2*x:])
-		const each = 1.0 / 9
-		taps[0].Weight, taps[1].Weight, taps[2].Weight = each*a[0], each*a[1], each*a[2]
-		taps[3].Weight, taps[4].Weight, taps[5].Weight = each*b[0], each*b[1], each*b[2]
-		taps[6].Weight, taps[7].Weight, taps[8].Weight = each*c[0], each*c[1], each*c[2]
-		simd.Mix(out[x*dims:][:words], d.kernels[2*x*words:], taps[:])
-	}
 }

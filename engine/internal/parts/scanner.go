@@ -4,6 +4,7 @@ package parts
 import (
 	"image"
 	"math"
+	"slices"
 
 	"seelatch/engine/internal/pyramid"
 	"seelatch/engine/internal/simd"
@@ -17,9 +18,8 @@ const (
 
 // Blocks is a row of descriptor blocks.
 type Blocks struct {
-	roots  []float32 // a plane for each bin
-	Energy []float32 // the sum of an edge block's bins, before their roots were taken
-	Codes  []int32   // the nearest prototype
+	simd.Subpatches           // the energy is that before the roots were taken, and a row of colour has none
+	roots           []float32 // a plane for each bin
 }
 
 // Scanner walks down a level one row of parts at a time, and holds only the cells that it still needs.
@@ -37,16 +37,20 @@ type Scanner struct {
 	colours []float32 // 4 rows of cells
 	edges   [3]Blocks
 	scratch []float32
+	weights []float32 // the colour's, for each composition
+	taps    taps
 }
 
 // NewScanner allocates for areas up to the given number of compositions across.
 func NewScanner(params *model.Parts, width int) *Scanner {
 	stride := simd.Pad(2*width + patchCells)
 	planes := func(n int) []float32 { return make([]float32, n*stride+simd.Lanes) }
-	blocks := func() Blocks { return Blocks{planes(model.Bins), planes(1), make([]int32, stride)} }
+	blocks := func() Blocks {
+		return Blocks{simd.Subpatches{Energy: planes(1), Codes: make([]int32, stride+simd.Lanes)}, planes(model.Bins)}
+	}
 	return &Scanner{
 		params: params, sums: planes(2 * sumPlanes), colours: planes(patchCells * model.Bins), scratch: planes(model.Bins),
-		Colour: blocks(), edges: [3]Blocks{blocks(), blocks(), blocks()},
+		weights: slices.Repeat([]float32{params.ColourWeight}, width), Colour: blocks(), edges: [3]Blocks{blocks(), blocks(), blocks()},
 	}
 }
 
@@ -54,6 +58,7 @@ func NewScanner(params *model.Parts, width int) *Scanner {
 func (s *Scanner) Start(level *pyramid.Level, area image.Rectangle) {
 	s.level, s.next, s.Count = level, area.Min.Mul(2), 2*area.Dx()+1
 	s.stride = simd.Pad(s.Count + patchCells - 1)
+	s.taps.place(int32(s.stride))
 	s.readCells()
 	for range patchCells - 2 {
 		s.readCells()
@@ -75,58 +80,68 @@ func (s *Scanner) readCells() {
 	sums := s.sums[at.Y%2*sumPlanes*s.stride:]
 	simd.CellSums(sums, s.stride, luma.Outer[(at.Y*luma.Stride+at.X)*simd.CellSide:], luma.Stride, (n+3)&^3)
 	chroma := at.Y*cb.Stride + at.X
-	colourBins(s.colours[at.Y%patchCells*model.Bins*s.stride:], s.stride,
-		sums[model.Bins*s.stride:], cb.Outer[chroma:][:n], cr.Outer[chroma:][:n], s.params.ColourGain)
+	simd.ColourBins(s.colours[at.Y%patchCells*model.Bins*s.stride:],
+		sums[model.Bins*s.stride:], cb.Outer[chroma:][:s.stride], cr.Outer[chroma:], s.params.ColourGain)
+}
+
+// taps are the filters of one stride.
+type taps struct {
+	subpatch     [4]simd.Tap
+	bins         [model.Bins][3]simd.Tap
+	energy       [model.Bins]simd.Tap
+	down, across [patchCells]simd.Tap
+}
+
+func (t *taps) place(stride int32) {
+	const perPixel = 1.0 / (4 * simd.CellSide * simd.CellSide)
+	for i := range int32(patchCells) {
+		t.subpatch[i] = simd.Tap{Offset: i/2*sumPlanes*stride + i%2, Weight: perPixel}
+		t.down[i] = simd.Tap{Offset: i * model.Bins * stride, Weight: 1.0 / patchCells}
+		t.across[i] = simd.Tap{Offset: i, Weight: 1.0 / patchCells}
+	}
+	for k := range int32(model.Bins) {
+		for i, weight := range binWeights[k] {
+			t.bins[k][i] = simd.Tap{Offset: (k + model.Bins - 1 + int32(i)) % model.Bins * stride, Weight: weight}
+		}
+		t.energy[k] = simd.Tap{Offset: k * stride, Weight: 1}
+	}
 }
 
 // poolEdges makes a row of subpatches from the last two rows of cells.
 func (s *Scanner) poolEdges() {
-	const perPixel = 1.0 / (4 * simd.CellSide * simd.CellSide)
 	s.Upper, s.Lower = &s.edges[(s.next.Y+1)%3], &s.edges[s.next.Y%3]
-	stride, other := int32(s.stride), int32(sumPlanes*s.stride)
 	roots := s.Lower.roots[:model.Bins*s.stride]
-	simd.Mix(s.scratch[:len(roots)], s.sums, []simd.Tap{
-		{Offset: 0, Weight: perPixel}, {Offset: 1, Weight: perPixel},
-		{Offset: other, Weight: perPixel}, {Offset: other + 1, Weight: perPixel},
-	})
-	var all [model.Bins]simd.Tap
-	for k := range int32(model.Bins) {
-		w := &binWeights[k]
-		simd.Mix(roots[k*stride:][:stride], s.scratch, []simd.Tap{
-			{Offset: (k + model.Bins - 1) % model.Bins * stride, Weight: w[0]},
-			{Offset: k * stride, Weight: w[1]},
-			{Offset: (k + 1) % model.Bins * stride, Weight: w[2]},
-		})
-		all[k] = simd.Tap{Offset: k * stride, Weight: 1}
+	simd.Mix(s.scratch[:len(roots)], s.sums, s.taps.subpatch[:])
+	for k := range model.Bins {
+		simd.Mix(roots[k*s.stride:][:s.stride], s.scratch, s.taps.bins[k][:])
 	}
-	simd.Mix(s.Lower.Energy[:stride], roots, all[:])
+	simd.Mix(s.Lower.Energy[:s.stride], roots, s.taps.energy[:])
 	simd.Root(roots)
-	simd.Nearest(s.Lower.Codes[:stride], roots, s.stride, (*simd.Centres)(&s.params.Shapes))
+	simd.Nearest(s.Lower.Codes[:s.stride], roots, s.stride, (*simd.Centres)(&s.params.Shapes))
 }
 
 func (s *Scanner) poolColours() {
 	roots := s.Colour.roots[:model.Bins*s.stride]
-	var down, across [patchCells]simd.Tap
-	for i := range patchCells {
-		down[i] = simd.Tap{Offset: int32(i * len(roots)), Weight: 1.0 / patchCells}
-		across[i] = simd.Tap{Offset: int32(i), Weight: 1.0 / patchCells}
-	}
-	simd.Mix(s.scratch[:len(roots)], s.colours, down[:])
-	simd.Mix(roots, s.scratch, across[:])
+	simd.Mix(s.scratch[:len(roots)], s.colours, s.taps.down[:])
+	simd.Mix(roots, s.scratch, s.taps.across[:])
 	simd.Root(roots)
-	simd.Nearest(s.Colour.Codes[:s.stride], roots, s.stride, (*simd.Centres)(&s.params.Colours))
+	simd.Nearest(s.Colour.Codes[:simd.Pad(s.Count)], roots, s.stride, (*simd.Centres)(&s.params.Colours))
 }
 
 // Describe writes the exact descriptor of part x.
 func (s *Scanner) Describe(dst *model.Descriptor, x int) {
-	upper, lower := s.Upper, s.Lower
-	energy := upper.Energy[x] + upper.Energy[x+2] + lower.Energy[x] + lower.Energy[x+2] + s.params.EdgeFloor
-	scale, weight := float32(1/math.Sqrt(float64(energy))), s.params.ColourWeight
-	for k := range model.Bins {
-		at := k*s.stride + x
-		above, below := (*[3]float32)(upper.roots[at:]), (*[3]float32)(lower.roots[at:])
-		dst[k], dst[model.Bins+k] = scale*above[0], scale*above[2]
-		dst[2*model.Bins+k], dst[3*model.Bins+k] = scale*below[0], scale*below[2]
-		dst[4*model.Bins+k] = weight * s.Colour.roots[at]
+	s.DescribeEverySecond(dst[:], len(dst), x, 1)
+}
+
+// DescribeEverySecond writes those of count parts from the first on, dims apart.
+func (s *Scanner) DescribeEverySecond(dst []float32, dims, first, count int) {
+	upper, lower, floor, scales := s.Upper.Energy[first:], s.Lower.Energy[first:], s.params.EdgeFloor, s.scratch[:count]
+	for x := range scales {
+		scales[x] = float32(1 / math.Sqrt(float64(upper[2*x]+upper[2*x+2]+lower[2*x]+lower[2*x+2]+floor)))
 	}
+	simd.Gather(dst, dims, s.Upper.roots[first:], s.stride, scales)
+	simd.Gather(dst[model.Bins:], dims, s.Upper.roots[first+2:], s.stride, scales)
+	simd.Gather(dst[2*model.Bins:], dims, s.Lower.roots[first:], s.stride, scales)
+	simd.Gather(dst[3*model.Bins:], dims, s.Lower.roots[first+2:], s.stride, scales)
+	simd.Gather(dst[4*model.Bins:], dims, s.Colour.roots[first:], s.stride, s.weights[:count])
 }

@@ -30,17 +30,21 @@ var grains = func() (bins [256]uint8) {
 type Texture struct {
 	params       *model.Parts
 	luma         *pyramid.Padded
-	next         int // the offset of the next row of pixels
-	blocks       int // in a row
-	patterns     []byte
-	counts       []float32 // two rows of blocks
+	next         int       // the offset of the next row of pixels
+	blocks       int       // in a row
+	patterns     [4][]byte // rows of pixels
+	counts       []byte    // two rows of blocks
 	upper, lower int       // where they start
 }
 
 // NewTexture allocates for areas up to the given number of compositions across.
 func NewTexture(params *model.Parts, width int) *Texture {
 	row := (width + 1) * model.TextureSize
-	return &Texture{params: params, patterns: make([]byte, (width+2)*pyramid.Step), counts: make([]float32, 2*row+len(grains)), lower: row}
+	t := &Texture{params: params, counts: make([]byte, 2*row+len(grains)), lower: row}
+	for i := range t.patterns {
+		t.patterns[i] = make([]byte, (width+2)*pyramid.Step)
+	}
+	return t
 }
 
 // Start prepares the texture under an area of compositions.
@@ -56,36 +60,42 @@ func (t *Texture) Next() {
 	t.upper, t.lower = t.lower, t.upper
 	counts := t.counts[t.lower:]
 	clear(counts[:t.blocks*model.TextureSize])
-	patterns := t.patterns[:(t.blocks*pyramid.Step+simd.PatternBlock-1)&^(simd.PatternBlock-1)]
-	for range pyramid.Step {
-		simd.Patterns(patterns, t.luma.Outer[t.next:], t.luma.Stride, byte(t.params.TextureMargin))
-		t.next += t.luma.Stride
-		tally(counts, patterns[:t.blocks*pyramid.Step])
+	width := (t.blocks*pyramid.Step + simd.PatternBlock - 1) &^ (simd.PatternBlock - 1)
+	for range pyramid.Step / len(t.patterns) {
+		for _, patterns := range &t.patterns {
+			simd.Patterns(patterns[:width], t.luma.Outer[t.next:], t.luma.Stride, byte(t.params.TextureMargin))
+			t.next += t.luma.Stride
+		}
+		tally(counts, &t.patterns, t.blocks*pyramid.Step)
 	}
 }
 
-// tally counts one row of pixels. It is unrolled, and sees each block's bins through a window that any byte fits, to spare bounds checks.
-func tally(counts []float32, patterns []byte) {
+// tally counts some rows of pixels. It is unrolled, and sees each block's bins through a window that any byte fits, to spare bounds checks.
+func tally(counts []byte, patterns *[4][]byte, width int) {
 	bins := &grains
-	for ; len(patterns) >= pyramid.Step; counts, patterns = counts[model.TextureSize:], patterns[pyramid.Step:] {
-		block := (*[len(grains)]float32)(counts)
-		block[bins[patterns[0]]]++
-		block[bins[patterns[1]]]++
-		block[bins[patterns[2]]]++
-		block[bins[patterns[3]]]++
-		block[bins[patterns[4]]]++
-		block[bins[patterns[5]]]++
-		block[bins[patterns[6]]]++
-		block[bins[patterns[7]]]++
+	a, b, c, d := patterns[0][:width:width], patterns[1][:width:width], patterns[2][:width:width], patterns[3][:width:width]
+	for x := 0; x <= width-pyramid.Step; x += pyramid.Step {
+		block := (*[len(grains)]byte)(counts[x*(model.TextureSize/pyramid.Step):])
+		row := func(p *[pyramid.Step]byte) {
+			block[bins[p[0]]]++
+			block[bins[p[1]]]++
+			block[bins[p[2]]]++
+			block[bins[p[3]]]++
+			block[bins[p[4]]]++
+			block[bins[p[5]]]++
+			block[bins[p[6]]]++
+			block[bins[p[7]]]++
+		}
+		row((*[pyramid.Step]byte)(a[x : x+pyramid.Step]))
+		row((*[pyramid.Step]byte)(b[x : x+pyramid.Step]))
+		row((*[pyramid.Step]byte)(c[x : x+pyramid.Step]))
+		row((*[pyramid.Step]byte)(d[x : x+pyramid.Step]))
 	}
 }
 
-// Describe writes the share of each bin in the 16 px round composition x, times the square of the texture's weight.
-func (t *Texture) Describe(dst []float32, x int) {
+// Describe writes, for each composition in the row and dims apart, the root of each bin's share in the 16 px round
+// it, times the texture's weight.
+func (t *Texture) Describe(dst []float32, dims int) {
 	each := t.params.TextureWeight * t.params.TextureWeight / (4 * pyramid.Step * pyramid.Step)
-	upper, lower := int32(t.upper), int32(t.lower)
-	simd.Mix(dst[:model.TextureSize], t.counts[x*model.TextureSize:], []simd.Tap{
-		{Offset: upper, Weight: each}, {Offset: upper + model.TextureSize, Weight: each},
-		{Offset: lower, Weight: each}, {Offset: lower + model.TextureSize, Weight: each},
-	})
+	simd.PoolCounts(dst, dims, t.blocks-1, t.counts[t.upper:], t.counts[t.lower:], each)
 }

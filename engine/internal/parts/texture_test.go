@@ -3,6 +3,7 @@ package parts
 import (
 	"image"
 	"image/color"
+	"math"
 	"math/rand/v2"
 	"slices"
 	"testing"
@@ -19,9 +20,12 @@ func textures(level *pyramid.Level, area image.Rectangle, weight float32) (all [
 	texture.Start(level, area)
 	for range area.Dy() {
 		texture.Next()
-		for x := range area.Dx() {
-			all = append(all, shares{})
-			texture.Describe(all[len(all)-1][:], x)
+		row := make([]float32, area.Dx()*model.TextureSize)
+		if len(row) > 0 {
+			texture.Describe(row, model.TextureSize)
+		}
+		for roots := range slices.Chunk(row, model.TextureSize) {
+			all = append(all, shares(roots))
 		}
 	}
 	return all
@@ -38,7 +42,7 @@ func TestEachArcHasItsOwnBin(t *testing.T) {
 	}
 }
 
-func TestATextureIsTheShareOfEachPattern(t *testing.T) {
+func TestATextureIsTheRootOfTheShareOfEachPattern(t *testing.T) {
 	const none, leftAndRight = 0, 0b1011_1011
 	for _, c := range []struct {
 		name     string
@@ -47,8 +51,8 @@ func TestATextureIsTheShareOfEachPattern(t *testing.T) {
 		want     shares
 	}{
 		{"faint stripes", 3, 1, func() (s shares) { s[grains[none]] = 1; return s }()},
-		{"stripes", 4, 1, func() (s shares) { s[grains[none]], s[grains[leftAndRight]] = 0.5, 0.5; return s }()},
-		{"strong stripes, weighted", 90, 2, func() (s shares) { s[grains[none]], s[grains[leftAndRight]] = 2, 2; return s }()},
+		{"stripes", 4, 1, func() (s shares) { s[grains[none]], s[grains[leftAndRight]] = 1/math.Sqrt2, 1/math.Sqrt2; return s }()},
+		{"strong stripes, weighted", 90, 2, func() (s shares) { s[grains[none]], s[grains[leftAndRight]] = math.Sqrt2, math.Sqrt2; return s }()},
 	} {
 		level := painted(func(x, _ int) color.YCbCr { return grey(float64(100 + x%2*c.contrast)) })
 		if got := textures(level, image.Rect(2, 2, 3, 3), c.weight)[0]; got != c.want {

@@ -12,8 +12,8 @@ import (
 type Resizer struct {
 	from, to band // the rows that it reads and writes
 	halves   []Plane
-	rows     []sample // nil when halving is all that it takes
-	spans    []simd.Span
+	rows     []sample // nil when halving or copying is all that it takes
+	spans    simd.Spans
 	in       []byte
 	out      []byte
 }
@@ -38,7 +38,7 @@ func newBandResizer(from, to image.Point, rows band) *Resizer {
 		}
 		r.halves, heights = append(r.halves, Plane{Stride: from.X, Size: from}), append(heights, from.Y)
 	}
-	exact := width == float64(to.X) && height == float64(to.Y) && len(r.halves) > 0
+	exact := width == float64(to.X) && height == float64(to.Y)
 	if !exact {
 		r.planRows(samples(from.Y, height, to.Y)[rows.top:rows.bottom])
 		r.planColumns(samples(from.X, width, to.X), from.X)
@@ -64,14 +64,15 @@ func (r *Resizer) planRows(rows []sample) {
 }
 
 func (r *Resizer) planColumns(columns []sample, width int) {
-	r.spans = make([]simd.Span, simd.Pad(len(columns))/8)
+	spans := make([]simd.Span, simd.Pad(len(columns))/8)
 	for x, c := range columns {
-		span := &r.spans[x/8]
+		span := &spans[x/8]
 		start := columns[x&^7].before
 		span.Start = int32(start)
 		span.Index[x%8] = [2]byte{byte(c.before - start), byte(c.after - start)}
 		span.Weight[x%8] = [2]byte{byte(simd.Whole - c.weight), byte(c.weight)}
 	}
+	r.spans = simd.NewSpans(spans)
 	r.in, r.out = make([]byte, width+16), make([]byte, simd.Pad(len(columns)))
 }
 
@@ -95,6 +96,11 @@ func (r *Resizer) Resize(dst, src Plane) {
 		}
 		halve(half, src)
 		src = half
+	}
+	if r.rows == nil {
+		for y := range dst.Size.Y {
+			copy(dst.Row(y), src.Row(y))
+		}
 	}
 	for y, row := range r.rows {
 		simd.Blend(r.in[:src.Size.X], src.Row(row.before), src.Row(row.after), row.weight)

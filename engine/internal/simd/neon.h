@@ -10,6 +10,9 @@
 #define FSUB4(d, n, m) OP3(0x4ea0d400, d, n, m) // fsub v0.4s, v0.4s, v0.4s
 #define FMUL4(d, n, m) OP3(0x6e20dc00, d, n, m) // fmul v0.4s, v0.4s, v0.4s
 #define FMAX4(d, n, m) OP3(0x4e20f400, d, n, m) // fmax v0.4s, v0.4s, v0.4s
+#define FMIN4(d, n, m) OP3(0x4ea0f400, d, n, m) // fmin v0.4s, v0.4s, v0.4s
+#define FDIV4(d, n, m) OP3(0x6e20fc00, d, n, m) // fdiv v0.4s, v0.4s, v0.4s
+#define FCMGT4(d, n, m) OP3(0x6ea0e400, d, n, m) // fcmgt v0.4s, v0.4s, v0.4s
 #define SMAX4(d, n, m) OP3(0x4ea06400, d, n, m) // smax v0.4s, v0.4s, v0.4s
 #define FSQRT4(d, n) OP2(0x6ea1f800, d, n) // fsqrt v0.4s, v0.4s
 #define UCVTF4(d, n) OP2(0x6e21d800, d, n) // ucvtf v0.4s, v0.4s
@@ -21,6 +24,8 @@
 #define MUL8(d, n, m) OP3(0x4e609c00, d, n, m) // mul v0.8h, v0.8h, v0.8h
 #define SABA8(d, n, m) OP3(0x4e607c00, d, n, m) // saba v0.8h, v0.8h, v0.8h
 #define NEG8(d, n) OP2(0x6e60b800, d, n) // neg v0.8h, v0.8h
+#define UADDLLOW(d, n, m) OP3(0x2e200000, d, n, m) // uaddl v0.8h, v0.8b, v0.8b
+#define UADDLHIGH(d, n, m) OP3(0x6e200000, d, n, m) // uaddl2 v0.8h, v0.16b, v0.16b
 #define USUBLLOW(d, n, m) OP3(0x2e202000, d, n, m) // usubl v0.8h, v0.8b, v0.8b
 #define USUBLHIGH(d, n, m) OP3(0x6e202000, d, n, m) // usubl2 v0.8h, v0.16b, v0.16b
 #define UMULLLOW(d, n, m) OP3(0x2e20c000, d, n, m) // umull v0.8h, v0.8b, v0.8b

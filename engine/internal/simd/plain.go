@@ -6,18 +6,24 @@ const vector = false
 
 // These stand in for the assembly, so that the kernels compile everywhere.
 var (
-	mixVector       = mixPlain
-	rootVector      = rootPlain
-	expVector       = expPlain
-	dotVector       = dotPlain
-	addScaledVector = addScaledPlain
-	largestVector   = largestPlain
-	productsVector  = productsPlain
-	nearestVector   = nearestPlain
-	projectVector   = projectPlain
-	cellSumsVector  = cellSumsPlain
-	patternsVector  = patternsPlain
-	halveVector     = halvePlain
-	blendVector     = blendPlain
-	stretchVector   = stretchPlain
+	mixVector        = mixPlain
+	rootVector       = rootPlain
+	expVector        = expPlain
+	dotVector        = dotPlain
+	addScaledVector  = addScaledPlain
+	largestVector    = largestPlain
+	productsVector   = productsPlain
+	quantiseVector   = quantisePlain
+	poolPartsVector  = poolPartsPlain
+	poolCountsVector = poolCountsPlain
+	gatherVector     = gatherPlain
+	colourBinsVector = colourBinsPlain
+	raiseVector      = raisePlain
+	nearestVector    = nearestPlain
+	projectVector    = projectPlain
+	cellSumsVector   = cellSumsPlain
+	patternsVector   = patternsPlain
+	halveVector      = halvePlain
+	blendVector      = blendPlain
+	stretchVector    = stretchPlain
 )

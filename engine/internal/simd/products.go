@@ -1,33 +1,32 @@
 package simd
 
-// Factors numbers the five table rows whose product is one part's kernel.
-type Factors [5]uint16
+const (
+	// Factors is how many table rows are multiplied into one part's kernel.
+	Factors = 5
+	// TableRows is the height of a table. Row numbers are taken modulo it, which is quicker than checking them.
+	TableRows = 512
+	// WordBlock is the multiple in which Products takes its row length.
+	WordBlock = 16
+)
 
-// WordBlock is the multiple in which Products takes its row length.
-const WordBlock = 16
-
-// Products multiplies rows of a table, and gives the scale that would make each product sum to 1.
+// Products multiplies rows of a table, and gives the scale that would make each product sum to 1. rows has Factors
+// planes, with a row number for each scale.
 //
-//	dst[p*words+w] = Π table[row*words+w], over the rows in rows[p]
+//	dst[p*words+w] = Π table[row*words+w], over the rows that the planes have at p
 //	scales[p] = 1 / Σ dst[p*words+w], over w
-func Products(dst, scales, table []float32, rows []Factors, words int) {
-	require(words > 0 && words%WordBlock == 0 && len(dst) >= len(rows)*words && len(scales) >= len(rows))
-	var last uint16
-	for i := range rows {
-		r := &rows[i]
-		last = max(last, r[0], r[1], r[2], r[3], r[4])
-	}
-	require((int(last)+1)*words <= len(table))
+func Products(dst, scales, table []float32, rows []int32, words int) {
+	plane := len(rows) / Factors
+	require(words > 0 && words%WordBlock == 0 && len(dst) >= len(scales)*words && plane >= len(scales) && len(table) >= TableRows*words)
 	if vector {
-		productsVector(dst, scales, table, rows, words)
+		productsVector(dst, scales, table, rows, words, plane)
 	} else {
-		productsPlain(dst, scales, table, rows, words)
+		productsPlain(dst, scales, table, rows, words, plane)
 	}
 }
 
-func productsPlain(dst, scales, table []float32, rows []Factors, words int) {
-	for p := range rows {
-		row := func(i int) []float32 { return table[int(rows[p][i])*words:][:words] }
+func productsPlain(dst, scales, table []float32, rows []int32, words, plane int) {
+	for p := range scales {
+		row := func(i int) []float32 { return table[int(rows[i*plane+p]&(TableRows-1))*words:][:words] }
 		out, a, b, c, d, e := dst[p*words:][:words], row(0), row(1), row(2), row(3), row(4)
 		var sum float32
 		for w := range out {

@@ -1,12 +1,15 @@
 //go:build !purego
 
+#include "go_asm.h"
 #include "textflag.h"
 
-// ROW points reg at the table row whose number is at offset in the current Factors.
-#define ROW(offset, reg) \
-	MOVWQZX offset(BX), reg; \
-	IMULQ   DX, reg;         \
-	ADDQ    SI, reg
+// ROW points reg at the table row whose number is at AX, and moves AX to the next plane.
+#define ROW(reg) \
+	MOVL  (AX), reg;                 \
+	ANDL  $(const_TableRows-1), reg; \
+	IMULQ DX, reg;                   \
+	ADDQ  SI, reg;                   \
+	LEAQ  (AX)(R14*4), AX
 
 #define PRODUCT(offset, product, sum) \
 	VMOVUPS offset(R8)(AX*1), product;           \
@@ -17,25 +20,27 @@
 	VMOVUPS product, offset(DI)(AX*1);           \
 	VADDPS  product, sum, sum
 
-// func productsVector(dst, scales, table []float32, rows []Factors, words int)
-TEXT ·productsVector(SB), NOSPLIT, $0-104
+// func productsVector(dst, scales, table []float32, rows []int32, words, plane int)
+TEXT ·productsVector(SB), NOSPLIT, $0-112
 	MOVQ  dst_base+0(FP), DI
 	MOVQ  scales_base+24(FP), R13
 	MOVQ  table_base+48(FP), SI
 	MOVQ  rows_base+72(FP), BX
-	MOVQ  rows_len+80(FP), CX
+	MOVQ  scales_len+32(FP), CX
 	MOVQ  words+96(FP), DX
+	MOVQ  plane+104(FP), R14
 	SHLQ  $2, DX
 	MOVL  $0x3f800000, AX // 1.0
 	VMOVD AX, X5
 	JMP   test
 
 part:
-	ROW(0, R8)
-	ROW(2, R9)
-	ROW(4, R10)
-	ROW(6, R11)
-	ROW(8, R12)
+	MOVQ   BX, AX
+	ROW(R8)
+	ROW(R9)
+	ROW(R10)
+	ROW(R11)
+	ROW(R12)
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
 	XORQ   AX, AX
@@ -56,7 +61,7 @@ block:
 	VMOVSS       X0, (R13)
 	ADDQ         $4, R13
 	ADDQ         DX, DI
-	ADDQ         $10, BX
+	ADDQ         $4, BX
 
 test:
 	DECQ CX

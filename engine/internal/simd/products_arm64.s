@@ -1,11 +1,13 @@
 //go:build !purego
 
+#include "go_asm.h"
 #include "textflag.h"
 #include "neon.h"
 
-// ROW points reg at the table row whose number comes next.
-#define ROW(reg) \
-	MOVHU.P 2(R3), reg; \
+// ROW points reg at the table row whose number comes next in a plane.
+#define ROW(plane, reg) \
+	MOVWU.P 4(plane), reg; \
+	AND     $(const_TableRows-1), reg; \
 	MADD    R5, R2, reg, reg
 
 #define TIMES(a, b, c, d) \
@@ -14,24 +16,29 @@
 	FMUL4(6, 6, c); \
 	FMUL4(7, 7, d)
 
-// func productsVector(dst, scales, table []float32, rows []Factors, words int)
-TEXT ·productsVector(SB), NOSPLIT, $0-104
+// func productsVector(dst, scales, table []float32, rows []int32, words, plane int)
+TEXT ·productsVector(SB), NOSPLIT, $0-112
 	MOVD  dst_base+0(FP), R0
 	MOVD  scales_base+24(FP), R1
 	MOVD  table_base+48(FP), R2
 	MOVD  rows_base+72(FP), R3
-	MOVD  rows_len+80(FP), R4
+	MOVD  scales_len+32(FP), R4
 	MOVD  words+96(FP), R5
+	MOVD  plane+104(FP), R6
+	ADD   R6<<2, R3, R12
+	ADD   R6<<2, R12, R13
+	ADD   R6<<2, R13, R14
+	ADD   R6<<2, R14, R15
 	LSL   $2, R5
 	FMOVS $1.0, F31
 	B     test
 
 part:
-	ROW(R6)
-	ROW(R7)
-	ROW(R8)
-	ROW(R9)
-	ROW(R10)
+	ROW(R3, R6)
+	ROW(R12, R7)
+	ROW(R13, R8)
+	ROW(R14, R9)
+	ROW(R15, R10)
 	ZERO4(V0, V1, V2, V3)
 	MOVD R5, R11
 

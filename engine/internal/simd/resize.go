@@ -66,18 +66,31 @@ type Span struct {
 	Start         int32
 }
 
+// Spans is a row's spans, checked once.
+type Spans struct {
+	spans []Span
+	reach uint // how many pixels they read
+}
+
+// NewSpans keeps spans, which must not change afterwards.
+func NewSpans(spans []Span) Spans {
+	s := Spans{spans: spans}
+	for i := range spans {
+		require(spans[i].Start >= 0)
+		s.reach = max(s.reach, uint(spans[i].Start)+16)
+	}
+	return s
+}
+
 // Stretch interpolates along a row, and writes 8 pixels for each span.
 //
 //	dst[8s+i] = (Σ src[Start+Index[i][j]] * Weight[i][j] + Whole/2) / Whole, for spans[s]
-func Stretch(dst, src []byte, spans []Span) {
-	require(len(dst) >= 8*len(spans) && len(src) >= 16)
-	for i := range spans {
-		require(uint(spans[i].Start) <= uint(len(src)-16))
-	}
+func Stretch(dst, src []byte, s Spans) {
+	require(len(dst) >= 8*len(s.spans) && uint(len(src)) >= s.reach)
 	if vector {
-		stretchVector(dst, src, spans)
+		stretchVector(dst, src, s.spans)
 	} else {
-		stretchPlain(dst, src, spans)
+		stretchPlain(dst, src, s.spans)
 	}
 }
 

@@ -43,6 +43,14 @@ func pixels(r *rand.Rand, n int) []byte {
 	return out
 }
 
+func codes(r *rand.Rand, n int, limit int32) []int32 {
+	out := make([]int32, n)
+	for i := range out {
+		out[i] = r.Int32N(limit)
+	}
+	return out
+}
+
 func agree(t *testing.T, got, want []float32) {
 	t.Helper()
 	for i := range want {
@@ -105,7 +113,7 @@ func TestAddScaled(t *testing.T) {
 
 func TestLargest(t *testing.T) {
 	seeded(t, func(r *rand.Rand) {
-		n := Lanes * (1 + r.IntN(8))
+		n := Lanes * (1 + r.IntN(12))
 		rows := floats(r, n*r.IntN(5), -1)
 		twins(t, r, n, func(d []float32) { Largest(d, rows) }, func(d []float32) { largestPlain(d, rows) })
 	})
@@ -116,20 +124,91 @@ func TestLargest(t *testing.T) {
 
 func TestProducts(t *testing.T) {
 	seeded(t, func(r *rand.Rand) {
-		words, rows := WordBlock*(1+r.IntN(5)), make([]Factors, r.IntN(7))
-		table := floats(r, 300*words, 0.1)
-		for p := range rows {
-			for i := range rows[p] {
-				rows[p][i] = uint16(r.IntN(300))
-			}
-		}
-		n := len(rows) * words
-		got := twins(t, r, n+len(rows),
+		words, count := WordBlock*(1+r.IntN(3)), r.IntN(7)
+		table, rows := floats(r, TableRows*words, 0.1), codes(r, Factors*(count+r.IntN(3)), math.MaxInt32)
+		n := count * words
+		got := twins(t, r, n+count,
 			func(d []float32) { Products(d[:n], d[n:], table, rows, words) },
-			func(d []float32) { productsPlain(d[:n], d[n:], table, rows, words) })
-		for p := range rows {
+			func(d []float32) { productsPlain(d[:n], d[n:], table, rows, words, len(rows)/Factors) })
+		for p := range count {
 			agree(t, []float32{Dot(got[p*words:][:words], slices.Repeat(got[n+p:][:1], words))}, []float32{1})
 		}
+	})
+}
+
+func TestQuantise(t *testing.T) {
+	seeded(t, func(r *rand.Rand) {
+		n, limits := Lanes*r.IntN(4), &Limits{r.Float32(), 0.1, 0.3}
+		upper, lower := &Subpatches{floats(r, n+2, 0), codes(r, n+2, 32)}, &Subpatches{floats(r, n+2, 0), codes(r, n+2, 32)}
+		colours, got, want := codes(r, n, 32), make([]int32, Factors*n+guard), make([]int32, Factors*n+guard)
+		Quantise(got[:Factors*n], upper, lower, colours, limits)
+		quantisePlain(want, n, upper, lower, colours, limits)
+		if !slices.Equal(got, want) {
+			t.Errorf("got %v, want %v", got, want)
+		}
+	})
+}
+
+func TestPoolParts(t *testing.T) {
+	seeded(t, func(r *rand.Rand) {
+		words, count := WordBlock*(1+r.IntN(3)), 1+r.IntN(5)
+		dims, rows := words+r.IntN(9), [3]int{r.IntN(20), r.IntN(20), r.IntN(20)}
+		kernels, scales := floats(r, (20+2*count)*words, 0), floats(r, 20+2*count, 0)
+		got := twins(t, r, (count-1)*dims+words,
+			func(d []float32) { PoolParts(d, dims, count, kernels, scales, &rows, words) },
+			func(d []float32) { poolPartsPlain(d, dims, count, kernels, scales, &rows, words) })
+		x, w, want := r.IntN(count), r.IntN(words), float32(0)
+		for i := range 9 {
+			p := rows[i/3] + 2*x + i%3
+			want += scales[p] * kernels[p*words+w] / 9
+		}
+		agree(t, []float32{got[x*dims+w] * got[x*dims+w]}, []float32{want})
+	})
+}
+
+func TestPoolCounts(t *testing.T) {
+	seeded(t, func(r *rand.Rand) {
+		count, dims := 1+r.IntN(4), CountBins+r.IntN(9)
+		upper, lower := pixels(r, (count+1)*CountBins), pixels(r, (count+1)*CountBins)
+		for i := range upper {
+			upper[i], lower[i] = upper[i]/2, lower[i]/2
+		}
+		twins(t, r, (count-1)*dims+CountBins,
+			func(d []float32) { PoolCounts(d, dims, count, upper, lower, 0.01) },
+			func(d []float32) { poolCountsPlain(d, dims, count, upper, lower, 0.01) })
+	})
+}
+
+func TestGather(t *testing.T) {
+	seeded(t, func(r *rand.Rand) {
+		scales, dims, stride := floats(r, 1+r.IntN(5), -1), 8+r.IntN(5), r.IntN(20)
+		planes := floats(r, 7*stride+2*len(scales)-1, -1)
+		twins(t, r, (len(scales)-1)*dims+8,
+			func(d []float32) { Gather(d, dims, planes, stride, scales) },
+			func(d []float32) { gatherPlain(d, dims, planes, stride, scales) })
+	})
+}
+
+func TestColourBins(t *testing.T) {
+	seeded(t, func(r *rand.Rand) {
+		n, gain := Lanes*r.IntN(4), 5*r.Float32()
+		cb, cr, lumaSums := pixels(r, n), pixels(r, n), make([]float32, n)
+		for i, level := range pixels(r, n) {
+			lumaSums[i] = CellSide * CellSide * float32(level)
+		}
+		twins(t, r, 8*n,
+			func(d []float32) { ColourBins(d, lumaSums, cb, cr, gain) },
+			func(d []float32) { colourBinsPlain(d, lumaSums, cb, cr, gain, nil) })
+	})
+}
+
+func TestRaise(t *testing.T) {
+	seeded(t, func(r *rand.Rand) {
+		biases, stride, rows := floats(r, Lanes*(1+r.IntN(3)), -1), r.IntN(30), 1+r.IntN(5)
+		src := floats(r, (rows-1)*stride+len(biases), -1)
+		twins(t, r, len(src),
+			func(d []float32) { Raise(d, src, stride, rows, biases) },
+			func(d []float32) { raisePlain(d, src, stride, rows, biases) })
 	})
 }
 
@@ -214,7 +293,7 @@ func TestResizeKernels(t *testing.T) {
 		}{
 			{"Halve", func(d []byte) { Halve(d, a, b) }, func(d []byte) { halvePlain(d, a, b) }},
 			{"Blend", func(d []byte) { Blend(d, a, b, weight) }, func(d []byte) { blendPlain(d, a, b, weight) }},
-			{"Stretch", func(d []byte) { Stretch(d, a, spans) }, func(d []byte) { stretchPlain(d, a, spans) }},
+			{"Stretch", func(d []byte) { Stretch(d, a, NewSpans(spans)) }, func(d []byte) { stretchPlain(d, a, spans) }},
 		} {
 			got := pixels(r, n+guard)
 			want := slices.Clone(got)
@@ -259,11 +338,17 @@ func TestKernelsRefuseShortBuffers(t *testing.T) {
 		func() { Mix(f(8), f(8), []Tap{{Offset: 1}}) },
 		func() { Mix(f(8), f(16), []Tap{{Offset: -1}}) },
 		func() { Dot(f(8), f(16)) },
-		func() { Products(f(16), f(1), f(16), []Factors{{4: 1}}, 16) },
+		func() { Products(f(16), f(1), f(16), make([]int32, Factors), 16) },
+		func() { PoolParts(f(16), 16, 1, f(48), f(3), &[3]int{2: 1}, 16) },
+		func() { PoolCounts(f(64), 64, 1, make([]byte, 128), make([]byte, 127), 1) },
+		func() { Gather(f(16), 8, f(30), 4, f(2)) },
+		func() { ColourBins(f(63), f(8), make([]byte, 8), make([]byte, 8), 1) },
+		func() { Quantise(make([]int32, 40), new(Subpatches), new(Subpatches), make([]int32, 8), new(Limits)) },
+		func() { Raise(f(16), f(15), 8, 2, f(8)) },
 		func() { Nearest(make([]int32, 8), f(63), 8, new(Centres)) },
 		func() { Project(f(63), 4, f(32), f(128), 4) },
 		func() { CellSums(f(36), 4, make([]byte, 6*18-1), 18, 4) },
-		func() { Stretch(make([]byte, 8), make([]byte, 16), []Span{{Start: 1}}) },
+		func() { Stretch(make([]byte, 8), make([]byte, 16), NewSpans([]Span{{Start: 1}})) },
 		func() { Patterns(make([]byte, 16), make([]byte, 3*18-1), 18, 0) },
 	} {
 		func() {

@@ -21,7 +21,25 @@ func addScaledVector(dst, src []float32, scale float32)
 func largestVector(dst, rows []float32)
 
 //go:noescape
-func productsVector(dst, scales, table []float32, rows []Factors, words int)
+func productsVector(dst, scales, table []float32, rows []int32, words, plane int)
+
+//go:noescape
+func quantiseVector(rows []int32, n int, upper, lower *Subpatches, colours []int32, limits *Limits)
+
+//go:noescape
+func poolPartsVector(dst []float32, dims, count int, kernels, scales []float32, rows *[3]int, words int)
+
+//go:noescape
+func poolCountsVector(dst []float32, dims, count int, upper, lower []byte, scale float32)
+
+//go:noescape
+func gatherVector(dst []float32, dims int, planes []float32, stride int, scales []float32)
+
+//go:noescape
+func colourBinsVector(planes, lumaSums []float32, cb, cr []byte, gain float32, constants *[12]float32)
+
+//go:noescape
+func raiseVector(dst, src []float32, stride, rows int, biases []float32)
 
 //go:noescape
 func nearestVector(dst []int32, planes []float32, stride int, centres *Centres)
