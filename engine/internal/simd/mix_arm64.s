@@ -9,12 +9,58 @@
 	FMOVD.P 8(R6), F16;  \
 	ADD     R7<<2, R2, R7
 
-// ADD4 adds four registers of values, by the tap's weight, to four of sums.
-#define ADD4(sums, values) \
-	FMLALANE(sums, values, 16, 1);     \
-	FMLALANE(sums+1, values+1, 16, 1); \
-	FMLALANE(sums+2, values+2, 16, 1); \
-	FMLALANE(sums+3, values+3, 16, 1)
+// FOUR applies the tap's weight to four registers of values, for four of sums.
+#define FOUR(OP, sums, values) \
+	OP(sums, values, 16, 1);     \
+	OP(sums+1, values+1, 16, 1); \
+	OP(sums+2, values+2, 16, 1); \
+	OP(sums+3, values+3, 16, 1)
+
+// Each of these takes one tap, and compares the next with the end. The first multiplies, so that no sum needs clearing.
+#define WIDEST(OP) \
+	TAP;                                             \
+	VLD1.P 64(R7), [V20.S4, V21.S4, V22.S4, V23.S4]; \
+	VLD1.P 64(R7), [V24.S4, V25.S4, V26.S4, V27.S4]; \
+	FOUR(OP, 0, 20);                                 \
+	VLD1.P 64(R7), [V28.S4, V29.S4, V30.S4, V31.S4]; \
+	FOUR(OP, 4, 24);                                 \
+	VLD1   (R7), [V20.S4, V21.S4, V22.S4, V23.S4];   \
+	CMP    R4, R6;                                   \
+	FOUR(OP, 8, 28);                                 \
+	FOUR(OP, 12, 20)
+
+#define WIDE(OP) \
+	TAP;                                           \
+	VLD1.P 64(R7), [V8.S4, V9.S4, V10.S4, V11.S4]; \
+	VLD1   (R7), [V12.S4, V13.S4, V14.S4, V15.S4]; \
+	CMP    R4, R6;                                 \
+	FOUR(OP, 0, 8);                                \
+	FOUR(OP, 4, 12)
+
+#define MEDIUM(OP) \
+	TAP;                                           \
+	VLD1.P 64(R7), [V8.S4, V9.S4, V10.S4, V11.S4]; \
+	VLD1   (R7), [V12.S4, V13.S4];                 \
+	CMP    R4, R6;                                 \
+	FOUR(OP, 0, 8);                                \
+	OP(4, 12, 16, 1);                              \
+	OP(5, 13, 16, 1)
+
+#define NARROW(OP) \
+	TAP;                       \
+	VLD1 (R7), [V8.S4, V9.S4]; \
+	CMP  R4, R6;               \
+	OP(0, 8, 16, 1);           \
+	OP(1, 9, 16, 1)
+
+#define ALLTAPS(PASS, next, last) \
+	MOVD R3, R6;    \
+	PASS(FMULLANE); \
+	BEQ  last;      \
+next:               \
+	PASS(FMLALANE); \
+	BNE  next;      \
+last:
 
 // func mixVector(dst, src []float32, taps []Tap)
 TEXT ·mixVector(SB), NOSPLIT, $0-72
@@ -29,24 +75,7 @@ TEXT ·mixVector(SB), NOSPLIT, $0-72
 widest:
 	CMP  $64, R1
 	BLT  wide
-	ZERO4(V0, V1, V2, V3)
-	ZERO4(V4, V5, V6, V7)
-	ZERO4(V8, V9, V10, V11)
-	ZERO4(V12, V13, V14, V15)
-	MOVD R3, R6
-
-widesttap:
-	TAP
-	VLD1.P 64(R7), [V20.S4, V21.S4, V22.S4, V23.S4]
-	VLD1.P 64(R7), [V24.S4, V25.S4, V26.S4, V27.S4]
-	ADD4(0, 20)
-	VLD1.P 64(R7), [V28.S4, V29.S4, V30.S4, V31.S4]
-	ADD4(4, 24)
-	VLD1   (R7), [V20.S4, V21.S4, V22.S4, V23.S4]
-	CMP    R4, R6
-	ADD4(8, 28)
-	ADD4(12, 20)
-	BNE    widesttap
+	ALLTAPS(WIDEST, widesttap, widestend)
 	VST1.P [V0.S4, V1.S4, V2.S4, V3.S4], 64(R0)
 	VST1.P [V4.S4, V5.S4, V6.S4, V7.S4], 64(R0)
 	VST1.P [V8.S4, V9.S4, V10.S4, V11.S4], 64(R0)
@@ -58,18 +87,7 @@ widesttap:
 wide:
 	CMP  $32, R1
 	BLT  medium
-	ZERO4(V0, V1, V2, V3)
-	ZERO4(V4, V5, V6, V7)
-	MOVD R3, R6
-
-widetap:
-	TAP
-	VLD1.P 64(R7), [V8.S4, V9.S4, V10.S4, V11.S4]
-	VLD1   (R7), [V12.S4, V13.S4, V14.S4, V15.S4]
-	CMP    R4, R6
-	ADD4(0, 8)
-	ADD4(4, 12)
-	BNE    widetap
+	ALLTAPS(WIDE, widetap, wideend)
 	VST1.P [V0.S4, V1.S4, V2.S4, V3.S4], 64(R0)
 	VST1.P [V4.S4, V5.S4, V6.S4, V7.S4], 64(R0)
 	ADD    $128, R2
@@ -78,37 +96,14 @@ widetap:
 medium:
 	CMP  $24, R1
 	BLT  narrow
-	ZERO4(V0, V1, V2, V3)
-	ZERO(V4)
-	ZERO(V5)
-	MOVD R3, R6
-
-mediumtap:
-	TAP
-	VLD1.P 64(R7), [V8.S4, V9.S4, V10.S4, V11.S4]
-	VLD1   (R7), [V12.S4, V13.S4]
-	CMP    R4, R6
-	ADD4(0, 8)
-	FMLALANE(4, 12, 16, 1)
-	FMLALANE(5, 13, 16, 1)
-	BNE    mediumtap
+	ALLTAPS(MEDIUM, mediumtap, mediumend)
 	VST1.P [V0.S4, V1.S4, V2.S4, V3.S4], 64(R0)
 	VST1   [V4.S4, V5.S4], (R0)
 	RET
 
 narrow:
 	CBZ  R1, done
-	ZERO(V0)
-	ZERO(V1)
-	MOVD R3, R6
-
-narrowtap:
-	TAP
-	VLD1   (R7), [V8.S4, V9.S4]
-	CMP    R4, R6
-	FMLALANE(0, 8, 16, 1)
-	FMLALANE(1, 9, 16, 1)
-	BNE    narrowtap
+	ALLTAPS(NARROW, narrowtap, narrowend)
 	VST1.P [V0.S4, V1.S4], 32(R0)
 	ADD    $32, R2
 	SUB    $8, R1

@@ -3,18 +3,22 @@
 #include "textflag.h"
 #include "neon.h"
 
-// Register 4g+r sums outputs 4g to 4g+3 of row r, whose next 4 values are in register 16+r.
-#define GROUP(sums, weights, lane) \
-	FMLALANE(sums, weights, 16, lane);   \
-	FMLALANE(sums+1, weights, 17, lane); \
-	FMLALANE(sums+2, weights, 18, lane); \
-	FMLALANE(sums+3, weights, 19, lane)
+// Register 4g+r sums outputs 4g to 4g+3 of row r, whose next 8 values are in registers 16+2r and 17+2r.
+#define GROUP(sums, weights, d) \
+	FMLALANE(sums, weights, 16+(d>>2), d&3);   \
+	FMLALANE(sums+1, weights, 18+(d>>2), d&3); \
+	FMLALANE(sums+2, weights, 20+(d>>2), d&3); \
+	FMLALANE(sums+3, weights, 22+(d>>2), d&3)
 
-#define DIMENSION(weights, lane) \
-	GROUP(0, weights, lane);   \
-	GROUP(4, weights+1, lane); \
-	GROUP(8, weights+2, lane); \
-	GROUP(12, weights+3, lane)
+#define DIMENSION(weights, d) \
+	GROUP(0, weights, d);   \
+	GROUP(4, weights+1, d); \
+	GROUP(8, weights+2, d); \
+	GROUP(12, weights+3, d)
+
+// Each load of weights comes one dimension before its use.
+#define EVEN VLD1.P 64(R10), [V24.S4, V25.S4, V26.S4, V27.S4]
+#define ODD VLD1.P 64(R10), [V28.S4, V29.S4, V30.S4, V31.S4]
 
 #define STORE(sums) \
 	ST4LANE(sums, 0, 10, 1); \
@@ -46,19 +50,27 @@ block:
 	MOVD R3, R10
 
 dimensions:
-	VLD1.P 64(R10), [V20.S4, V21.S4, V22.S4, V23.S4]
-	VLD1.P 16(R2), [V16.S4]
-	VLD1.P 16(R7), [V17.S4]
-	VLD1.P 16(R8), [V18.S4]
-	VLD1.P 16(R9), [V19.S4]
-	VLD1.P 64(R10), [V24.S4, V25.S4, V26.S4, V27.S4]
-	DIMENSION(20, 0)
-	VLD1.P 64(R10), [V20.S4, V21.S4, V22.S4, V23.S4]
-	DIMENSION(24, 1)
-	VLD1.P 64(R10), [V24.S4, V25.S4, V26.S4, V27.S4]
-	DIMENSION(20, 2)
+	EVEN
+	VLD1.P 32(R2), [V16.S4, V17.S4]
+	VLD1.P 32(R7), [V18.S4, V19.S4]
+	VLD1.P 32(R8), [V20.S4, V21.S4]
+	VLD1.P 32(R9), [V22.S4, V23.S4]
+	ODD
+	DIMENSION(24, 0)
+	EVEN
+	DIMENSION(28, 1)
+	ODD
+	DIMENSION(24, 2)
+	EVEN
+	DIMENSION(28, 3)
+	ODD
+	DIMENSION(24, 4)
+	EVEN
+	DIMENSION(28, 5)
+	ODD
+	DIMENSION(24, 6)
 	CMP    R6, R10
-	DIMENSION(24, 3)
+	DIMENSION(28, 7)
 	BNE    dimensions
 
 	MOVD R0, R10

@@ -99,15 +99,18 @@ func Level(fields []compose.Field, box geom.Box) int {
 
 // pool writes the direction in which an area's compositions differ from the mean one.
 func (d *Describer) pool(dst []float32, field *compose.Field, area image.Rectangle, mean []float32) {
-	step := 1
-	for (area.Dx()+step-1)/step*((area.Dy()+step-1)/step) > mostTaps {
+	step, across, down := 1, area.Dx(), area.Dy()
+	for across*down > mostTaps {
 		step++
+		across, down = (area.Dx()+step-1)/step, (area.Dy()+step-1)/step
 	}
-	weight := 1 / float32((area.Dx()+step-1)/step*((area.Dy()+step-1)/step))
-	taps := d.taps[:0]
-	for y := area.Min.Y; y < area.Max.Y; y += step {
-		for x := area.Min.X; x < area.Max.X; x += step {
-			taps = append(taps, simd.Tap{Offset: int32((y*field.Grid.X + x) * field.Dims), Weight: weight})
+	weight := 1 / float32(across*down)
+	taps, next := d.taps[:across*down], int32(step*field.Dims)
+	for y := range down {
+		offset, row := int32(((area.Min.Y+y*step)*field.Grid.X+area.Min.X)*field.Dims), taps[y*across:][:across]
+		for x := range row {
+			row[x] = simd.Tap{Offset: offset, Weight: weight}
+			offset += next
 		}
 	}
 	direction(dst, field, taps, mean)

@@ -3,8 +3,10 @@ package vote
 
 import (
 	"image"
+	"slices"
 
 	"seelatch/engine/internal/compose"
+	"seelatch/engine/internal/pyramid"
 	"seelatch/engine/internal/simd"
 	"seelatch/internal/geom"
 	"seelatch/internal/model"
@@ -50,7 +52,8 @@ type scoreMap struct {
 	stride, plane int
 	votes         []float32 // a plane for each grid cell
 	scores        []float32 // a plane for each window, by its top left corner, without the bias
-	peaks         []Hit
+	shapes        []shape
+	peaks         []peak
 }
 
 func layout(grid image.Point) (stride, plane int) {
@@ -61,8 +64,9 @@ func layout(grid image.Point) (stride, plane int) {
 func newScoreMap(level int, grid image.Point) scoreMap {
 	s := scoreMap{level: level, grid: grid}
 	s.stride, s.plane = layout(grid)
+	s.shapes = make([]shape, 0, model.MaxWindows)
 	s.scores = make([]float32, model.MaxWindows*s.plane)
-	s.peaks = make([]Hit, 0, (grid.X+2*overhang+1)*(grid.Y+2*overhang+1)/4)
+	s.peaks = make([]peak, 0, (grid.X+2*overhang+1)*(grid.Y+2*overhang+1)/4)
 	return s
 }
 
@@ -92,64 +96,105 @@ func (s *scoreMap) fillOverhang() {
 	}
 }
 
-// sum scores every window, first down the columns and then across. Windows of one height share the first step.
-func (s *scoreMap) sum(template *model.Template, scratch *Scratch) {
-	height := 0
+// shape is a window that is tried on a level.
+type shape struct {
+	window        int
+	width, height int
+	positions     image.Point // how many there are each way
+	bias          float32
+	scores        []float32
+}
+
+// choose lists the windows that are tried.
+func (s *scoreMap) choose(template *model.Template) {
+	s.shapes = s.shapes[:0]
 	for w := range template.Windows {
-		window := &template.Windows[w]
-		if !Tried(window, s.level, s.grid) {
-			continue
+		if window := &template.Windows[w]; Tried(window, s.level, s.grid) {
+			s.shapes = append(s.shapes, shape{w, window.Width, window.Height, Positions(window, s.grid).Size(), template.Bias(w, s.level), s.scores[w*s.plane:]})
 		}
-		length := simd.Pad(Positions(window, s.grid).Dy() * s.stride)
-		if window.Height != height {
-			height = window.Height
+	}
+}
+
+// sum scores every window, first down the columns and then across. Windows of one height share the first step.
+func (s *scoreMap) sum(scratch *Scratch) {
+	height := 0
+	for i := range s.shapes {
+		shape := &s.shapes[i]
+		length := simd.Pad(shape.positions.Y * s.stride)
+		if shape.height != height {
+			height = shape.height
 			taps := scratch.taps(height, model.GridSide*s.plane, s.stride)
 			for column := range model.GridSide {
 				simd.Mix(scratch.columns[column*s.plane:][:length], s.votes[column*s.plane:], taps)
 			}
 		}
-		simd.Mix(s.scores[w*s.plane:][:length], scratch.columns, scratch.taps(window.Width, s.plane, 1))
+		simd.Mix(shape.scores[:length], scratch.columns, scratch.taps(shape.width, s.plane, 1))
 	}
 }
 
 // findPeaks lists the centres at which the best window beats the best windows of all neighbouring centres.
-func (s *scoreMap) findPeaks(template *model.Template, scratch *Scratch) {
-	best, which := scratch.best[:s.plane+2*s.stride], scratch.which[:s.plane+2*s.stride]
-	for i := range best {
-		best[i] = noScore
-	}
-	for w := range template.Windows {
-		window := &template.Windows[w]
-		if !Tried(window, s.level, s.grid) {
-			continue
+func (s *scoreMap) findPeaks(scratch *Scratch) {
+	best := scratch.best[:s.plane+2*s.stride+simd.Lanes]
+	fill(best, noScore)
+	for i := range s.shapes {
+		shape := &s.shapes[i]
+		biases := scratch.biases[:simd.Pad(shape.positions.X)]
+		*(*[simd.Lanes]float32)(biases[len(biases)-simd.Lanes:]) = noScores
+		for x := range biases[:shape.positions.X] {
+			biases[x] = shape.bias
 		}
-		size, centre, bias := Positions(window, s.grid).Size(), window.Height/2*s.stride+window.Width/2, template.Bias(w, s.level)
-		for y := range size.Y {
-			scores := s.scores[w*s.plane+y*s.stride:][:size.X]
-			top, winner := best[y*s.stride+centre:][:len(scores)], which[y*s.stride+centre:][:len(scores)]
-			for x, score := range scores {
-				if score+bias > top[x] {
-					top[x], winner[x] = score+bias, uint8(w)
-				}
+		simd.Raise(best[shape.height/2*s.stride+shape.width/2:], shape.scores, s.stride, shape.positions.Y, biases)
+	}
+	for y := 1; y < s.grid.Y+2*overhang; y++ {
+		row := best[y*s.stride:][:s.grid.X+2*overhang+1]
+		for x := 1; x < len(row)-1; x++ {
+			score := row[x]
+			if score <= row[x-1] || score < row[x+1] {
+				continue
 			}
-		}
-	}
-	s.peaks = s.peaks[:0]
-	for i := s.stride + 1; i < s.plane; i++ {
-		score := best[i]
-		if score <= best[i-1] || score < best[i+1] {
-			continue
-		}
-		above, below := (*[3]float32)(best[i-s.stride-1:]), (*[3]float32)(best[i+s.stride-1:])
-		if score > max(above[0], above[1], above[2]) && score >= max(below[0], below[1], below[2]) {
-			window := &template.Windows[which[i]]
-			at := image.Pt(i%s.stride-window.Width/2-overhang, i/s.stride-window.Height/2-overhang)
-			s.peaks = append(s.peaks, Hit{Place{s.level, int(which[i]), at}, Box(window, at, s.grid), score})
+			above, below := (*[3]float32)(best[(y-1)*s.stride+x-1:]), (*[3]float32)(best[(y+1)*s.stride+x-1:])
+			if score > max(above[0], above[1], above[2]) && score >= max(below[0], below[1], below[2]) {
+				s.peaks = append(s.peaks, peak{score, uint8(s.level), uint8(x), uint8(y)})
+			}
+			x++ // the next is no higher
 		}
 	}
 }
 
+// peak is a centre whose window has not been looked up, since most are too weak to matter.
+type peak struct {
+	score       float32
+	level, x, y uint8
+}
+
+// The largest level has fewer than 256 centres a side.
+const _ = uint8(model.MaxSize/pyramid.Step + 2*overhang)
+
+// hit finds the first window that has a peak's score.
+func (s *scoreMap) hit(template *model.Template, p peak) Hit {
+	var hit Hit
+	for i := range s.shapes {
+		shape := &s.shapes[i]
+		x, y := int(p.x)-shape.width/2, int(p.y)-shape.height/2
+		if uint(x) < uint(shape.positions.X) && uint(y) < uint(shape.positions.Y) && shape.scores[y*s.stride+x]+shape.bias == p.score {
+			at := image.Pt(x-overhang, y-overhang)
+			hit = Hit{Place{s.level, shape.window, at}, Box(&template.Windows[shape.window], at, s.grid), p.score}
+			break
+		}
+	}
+	return hit
+}
+
 const noScore = -1e30
+
+var noScores = [simd.Lanes]float32(slices.Repeat([]float32{noScore}, simd.Lanes))
+
+func fill(values []float32, value float32) {
+	values[0] = value
+	for n := 1; n < len(values); n *= 2 {
+		copy(values[n:], values[:n])
+	}
+}
 
 // Scratch is one goroutine's working space.
 type Scratch struct {
@@ -157,17 +202,17 @@ type Scratch struct {
 	placed  []simd.Tap
 	columns []float32
 	best    []float32
-	which   []uint8
+	biases  []float32
 }
 
 // NewScratch allocates for levels up to the given grid.
 func NewScratch(grid image.Point) *Scratch {
 	stride, plane := layout(grid)
-	room := plane + 2*stride
+	room := plane + 2*stride + simd.Lanes
 	s := &Scratch{
 		placed:  make([]simd.Tap, 0, 2*model.MaxWindowSide),
 		columns: make([]float32, model.GridSide*plane+model.MaxWindowSide),
-		best:    make([]float32, room), which: make([]uint8, room),
+		best:    make([]float32, room), biases: make([]float32, simd.Pad(stride)),
 	}
 	for length := model.MinWindowSide; length <= model.MaxWindowSide; length++ {
 		s.axes[length] = compose.NewAxis(length)
