@@ -36,7 +36,7 @@ type Extractor struct {
 	buildTask, composeTask func(worker, index int)
 }
 
-// band is an area of one level: one task.
+// band is some rows of one level: one task, which composes what has changed in them.
 type band struct {
 	level int
 	area  image.Rectangle
@@ -58,7 +58,11 @@ func NewExtractor(m *model.Model, cache *codebook.Cache, workers *parallel.Pool)
 		if b.level > m.FirstLevel {
 			e.buildRest()
 		}
-		e.composers[worker].Compose(&e.Fields[b.level], &e.pyramid.Levels[b.level], b.area)
+		for _, area := range e.fresh[b.level] {
+			if area.Overlaps(b.area) {
+				e.composers[worker].Compose(&e.Fields[b.level], &e.pyramid.Levels[b.level], area.Intersect(b.area))
+			}
+		}
 	}
 	return e
 }
@@ -115,38 +119,32 @@ func (e *Extractor) allocate(frame *image.YCbCr) {
 	e.Grids = pyramid.Grids(e.pyramid.Levels[0].Grid)
 	old := e.Fields
 	e.Fields, e.fresh = make([]compose.Field, len(e.Grids)), make([][]image.Rectangle, len(e.Grids))
-	e.bands = make([]band, 0, len(e.Grids)*e.Grids[0].Y)
+	e.bands = make([]band, 0, len(e.Grids)*e.pool.Size())
 	for level := e.model.FirstLevel; level < len(e.Grids); level++ {
 		if level < len(old) {
 			e.Fields[level] = old[level] // photos of many sizes would otherwise make megabytes of garbage each
 		}
 		e.Fields[level].Reshape(e.Grids[level], e.model.Dims())
-		e.fresh[level] = make([]image.Rectangle, 0, e.Grids[level].Y)
+		e.fresh[level] = make([]image.Rectangle, 0, pyramid.MaxAreas)
 	}
 }
 
-// compose computes all compositions that depend on some areas of the finest level, listed from top to bottom.
+// compose computes all compositions that depend on some areas of the finest level.
 func (e *Extractor) compose(changes []image.Rectangle) {
 	e.buildUpTo(e.model.FirstLevel)
 	e.bands = e.bands[:0]
 	for level := e.model.FirstLevel; level < len(e.Grids); level++ {
 		areas := e.fresh[level][:0]
 		for _, change := range changes {
-			area := pyramid.Reach(change, e.Grids[0], e.Grids[level])
-			if last := len(areas) - 1; last >= 0 && area.Min.Y <= areas[last].Max.Y {
-				areas[last] = areas[last].Union(area)
-			} else {
-				areas = append(areas, area)
-			}
+			areas = pyramid.AddArea(areas, pyramid.Reach(change, e.Grids[0], e.Grids[level]))
 		}
-		e.fresh[level] = areas
-		for _, area := range areas {
-			// Each level is about half of the work that is left, so the first few are cut up to keep all workers busy.
-			pieces := min(max((e.pool.Size()+1)>>(1+level-e.model.FirstLevel), 1), area.Dy())
-			for i := range pieces {
-				top, bottom := area.Min.Y+i*area.Dy()/pieces, area.Min.Y+(i+1)*area.Dy()/pieces
-				e.bands = append(e.bands, band{level, image.Rect(area.Min.X, top, area.Max.X, bottom)})
-			}
+		var bounds image.Rectangle
+		e.fresh[level], bounds = pyramid.Cheapest(areas)
+		// Each level is about half of the work that is left, so the first few are cut up to keep all workers busy.
+		pieces := min(max((e.pool.Size()+1)>>(1+level-e.model.FirstLevel), 1), bounds.Dy())
+		for i := range pieces {
+			top, bottom := bounds.Min.Y+i*bounds.Dy()/pieces, bounds.Min.Y+(i+1)*bounds.Dy()/pieces
+			e.bands = append(e.bands, band{level, image.Rect(bounds.Min.X, top, bounds.Max.X, bottom)})
 		}
 	}
 	e.pool.Run(len(e.bands), e.composeTask)

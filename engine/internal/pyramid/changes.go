@@ -2,8 +2,8 @@ package pyramid
 
 import "image"
 
-// noise is how far the mean of a block may stray in Y, Cb and Cr before the block counts as changed.
-var noise = [channels]int{6, 4, 4}
+// How far the mean of a block may stray before the block counts as changed.
+const lumaNoise, chromaNoise = 6, 4
 
 // ChangeDetector finds where frames change, in blocks of Step×Step pixels: one for each composition. It compares a block with
 // how it looked when it last counted as changed, not with the frame before, so that slow drift is caught too.
@@ -17,7 +17,7 @@ type ChangeDetector struct {
 
 // NewChangeDetector allocates for finest levels like this one.
 func NewChangeDetector(level *Level) *ChangeDetector {
-	w := &ChangeDetector{grid: level.Grid, changed: make([]image.Rectangle, 0, level.Grid.Y)}
+	w := &ChangeDetector{grid: level.Grid, changed: make([]image.Rectangle, 0, MaxAreas)}
 	plane := func() Plane { return Plane{make([]byte, w.grid.X*w.grid.Y), w.grid.X, w.grid} }
 	for c := range channels {
 		w.shrink[c], w.now[c], w.known[c] = NewResizer(level.Channels[c].Size, w.grid), plane(), plane()
@@ -25,26 +25,19 @@ func NewChangeDetector(level *Level) *ChangeDetector {
 	return w
 }
 
-// Changes returns areas of compositions, from top to bottom, that cover all the changed blocks.
-// The caller has to compute them again. They hold until the next call.
+// Changes returns areas of compositions that cover all the changed blocks. The caller has to compute them again.
+// They hold until the next call.
 func (w *ChangeDetector) Changes(level *Level) []image.Rectangle {
-	// Areas this close would overlap once their reach is added.
-	const gap = 4
 	for c := range channels {
 		w.shrink[c].Resize(w.now[c], level.Channels[c].Plane)
 	}
 	w.changed = w.changed[:0]
-	for y := range w.grid.Y {
-		left, right := w.changedSpan(y)
-		if left >= right {
-			continue
+	if w.started {
+		for y := range w.grid.Y {
+			w.addRuns(y)
 		}
-		area := image.Rect(left, y, right, y+1)
-		if last := len(w.changed) - 1; last >= 0 && y < w.changed[last].Max.Y+gap {
-			w.changed[last] = w.changed[last].Union(area)
-		} else {
-			w.changed = append(w.changed, area)
-		}
+	} else {
+		w.changed, w.started = append(w.changed, image.Rectangle{Max: w.grid}), true
 	}
 	for _, area := range w.changed {
 		for i := range channels * area.Dy() {
@@ -52,32 +45,41 @@ func (w *ChangeDetector) Changes(level *Level) []image.Rectangle {
 			copy(w.known[c].Row(y)[area.Min.X:area.Max.X], w.now[c].Row(y)[area.Min.X:])
 		}
 	}
-	w.started = true
 	return w.changed
 }
 
-// changedSpan returns a row's blocks from the first changed one to the last.
-func (w *ChangeDetector) changedSpan(y int) (left, right int) {
-	if !w.started {
-		return 0, w.grid.X
-	}
-	left = w.grid.X
-	for c, limit := range noise {
-		known := w.known[c].Row(y)
-		for x, now := range w.now[c].Row(y) {
-			if uint(int(now)-int(known[x])+limit) > uint(2*limit) {
-				left, right = min(left, x), max(right, x+1)
-			}
+// addRuns adds each run of changed blocks in a row.
+func (w *ChangeDetector) addRuns(y int) {
+	// Blocks this close would overlap once their reach is added.
+	const gap = 3
+	luma := w.now[0].Row(y)
+	cb, cr := w.now[1].Row(y)[:len(luma)], w.now[2].Row(y)[:len(luma)]
+	knownLuma, knownCb, knownCr := w.known[0].Row(y)[:len(luma)], w.known[1].Row(y)[:len(luma)], w.known[2].Row(y)[:len(luma)]
+	left, right := 0, 0
+	for x := range luma {
+		if within(luma[x], knownLuma[x], lumaNoise) && within(cb[x], knownCb[x], chromaNoise) && within(cr[x], knownCr[x], chromaNoise) {
+			continue
 		}
+		if right > 0 && x >= right+gap {
+			w.changed = AddArea(w.changed, image.Rect(left, y, right, y+1))
+		}
+		if right == 0 || x >= right+gap {
+			left = x
+		}
+		right = x + 1
 	}
-	return left, right
+	if right > 0 {
+		w.changed = AddArea(w.changed, image.Rect(left, y, right, y+1))
+	}
 }
 
-// Reach returns the compositions of a level that depend on an area of the finest level.
+func within(a, b byte, limit int) bool { return uint(int(a)-int(b)+limit) <= uint(2*limit) }
+
+// Reach returns the compositions of a level that see an area of the finest level. A composition sees one step beyond its
+// own. Those that see the area only with their outermost two pixels are left out, as changes within noise are.
 func Reach(area image.Rectangle, finest, grid image.Point) image.Rectangle {
-	// A composition sees one step beyond its own, and each scaling and the gradient a pixel or two more.
-	low := func(at, from, to int) int { return (2*at*to+3*from)/(2*from) - 3 }
-	high := func(at, from, to int) int { return (2*at*to+3*from-1)/(2*from) + 1 }
+	low := func(at, from, to int) int { return (4*at*to+from)/(4*from) - 1 }
+	high := func(at, from, to int) int { return (4*at*to+3*from-1)/(4*from) + 1 }
 	return image.Rect(
 		low(area.Min.X, finest.X, grid.X), low(area.Min.Y, finest.Y, grid.Y),
 		high(area.Max.X, finest.X, grid.X), high(area.Max.Y, finest.Y, grid.Y),

@@ -1,6 +1,9 @@
 package pyramid
 
-import "image"
+import (
+	"encoding/binary"
+	"image"
+)
 
 // Plane is one channel of a picture.
 type Plane struct {
@@ -54,6 +57,12 @@ func (p *Padded) fillBorder(rows band) {
 		r := row(y)
 		left, right := r[:b], r[b+w:][:b]
 		first, last := r[b], r[b+w-1]
+		if b >= 8 {
+			const each = 0x0101010101010101
+			binary.LittleEndian.PutUint64(left, each*uint64(first))
+			binary.LittleEndian.PutUint64(right, each*uint64(last))
+			left, right = left[8:], right[8:]
+		}
 		for i := range left {
 			left[i], right[i] = first, last
 		}
