@@ -24,7 +24,7 @@ func checkOn(trigger string) string {
 }
 
 const (
-	runCheck = "POST /api/v1/checks/one%20cat%2F%C3%BC"
+	runCheck = "POST /api/v1/checks/One%20cat%2F%C3%BC"
 	noCat    = "fail:map[cat:0 prey:0]"
 )
 
@@ -233,4 +233,15 @@ func TestWhatGoesUncountedIsReported(t *testing.T) {
 		r.replay(150, c.script, r.config(c.config))
 		same(t, "times that the log says "+want, strings.Count(r.log.String(), want), 1)
 	}
+}
+
+func TestACrowdOf256IsCountedAndHoldsARule(t *testing.T) {
+	var crowd []engine.Detection
+	for i := range 256 {
+		crowd = append(crowd, engine.Detection{Category: "cat", Confidence: 0.9, Box: image.Rect(0, 0, 5, 5).Add(image.Pt(i%16*6, i/16*6))})
+	}
+	r := newRig(t)
+	r.replay(10, func(int) []engine.Detection { return crowd }, r.config(holdOnCat+"count = 256"))
+	same(t, "arrivals", len(r.out.events("enter")), 256)
+	same(t, "switches", r.out.switches("GPIO17"), "on@2 off@9")
 }

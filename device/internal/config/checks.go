@@ -17,7 +17,7 @@ func (r *reader) checks(c *Config, tables []checkTable) {
 	for i, t := range tables {
 		at := r.row("check", i)
 		check := inspect.Check{
-			Name:    newName(at("name", t.Name).required("screws"), c.checkNames()),
+			Name:    newName(at("name", t.Name).required("screws"), nil),
 			Trigger: trigger(at("trigger", t.Trigger).required(inspect.Still)),
 			Expect:  c.expect(at, t.Expect),
 			Zone:    oneOf(at("zone", t.Zone), c.zoneNames()),
@@ -45,6 +45,7 @@ func (r *reader) checks(c *Config, tables []checkTable) {
 func validateCheck(c *Config, at row, t checkTable, check inspect.Check) {
 	input := check.Input.Name
 	_, isOutput := c.Output(input)
+	at.refuse(shareAName([]string{check.Name}, c.checkNames()), "name", "another check has that name: choose another")
 	at.refuse(check.Name == "." || check.Name == "..", "name", "that name cannot be part of an address: choose another")
 	at.refuse(check.Settle > 10*time.Second, "settle", "settle can be at most 10s")
 	at.refuse(len(check.Expect) == 0, "expect", "the check expects nothing: add a line such as expect = { screw = 4 }")

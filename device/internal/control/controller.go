@@ -26,7 +26,7 @@ type sink interface {
 	Call(webhook string, event wire.Rule)
 	KeepCounts(store.Counts)
 	Show(frame *pipeline.Observation, found []engine.Detection)
-	Snapshot(arrival wire.Object, frame *pipeline.Observation, found []engine.Detection)
+	Snapshot(arrivals []wire.Object, frame *pipeline.Observation, found []engine.Detection)
 	KeepCheckTotals(store.CheckTotals)
 	// Failure takes a failed check, and a picture that is now its own, or nil.
 	Failure(event wire.Check, picture *image.YCbCr, found []engine.Detection)
@@ -201,10 +201,14 @@ func (c *controller) observe(o *pipeline.Observation) {
 	c.inspect(o, "")
 	c.report(events, c.switchPins(rule.Fresh))
 	c.warn(false)
+	var arrivals []wire.Object
 	for _, event := range events {
 		if object, ok := event.(wire.Object); ok && object.Type == "enter" {
-			c.out.Snapshot(object, o, c.strong(o))
+			arrivals = append(arrivals, object)
 		}
+	}
+	if arrivals != nil {
+		c.out.Snapshot(arrivals, o, c.strong(o))
 	}
 }
 

@@ -190,10 +190,10 @@ func (o *oracle) checkReasons() {
 	}
 }
 
-func (*oracle) Show(*pipeline.Observation, []engine.Detection)                  {}
-func (*oracle) Refresh()                                                        {}
-func (*oracle) KeepCounts(store.Counts)                                         {}
-func (*oracle) Snapshot(wire.Object, *pipeline.Observation, []engine.Detection) {}
+func (*oracle) Show(*pipeline.Observation, []engine.Detection)                    {}
+func (*oracle) Refresh()                                                          {}
+func (*oracle) KeepCounts(store.Counts)                                           {}
+func (*oracle) Snapshot([]wire.Object, *pipeline.Observation, []engine.Detection) {}
 
 func (*oracle) KeepCheckTotals(store.CheckTotals)                    {}
 func (*oracle) Failure(wire.Check, *image.YCbCr, []engine.Detection) {}

@@ -6,6 +6,7 @@ import (
 	"image"
 	"reflect"
 	"slices"
+	"strings"
 	"time"
 
 	"seelatch/device/internal/thumb"
@@ -84,7 +85,7 @@ func (in *Inspector) Configure(checks []Check, places track.Settings) {
 // Start triggers a check, and reports whether there is one of that name. reply may be nil.
 func (in *Inspector) Start(now time.Time, name string, reply func(Verdict)) (known bool) {
 	for _, s := range in.stations {
-		if s.Name == name {
+		if strings.EqualFold(s.Name, name) {
 			in.start(s, &run{triggered: now, from: now.Add(s.Settle), reply: reply})
 			return true
 		}

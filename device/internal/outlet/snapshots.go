@@ -36,14 +36,16 @@ func (s *snapshots[E]) add(tasks task.Group, consume func(snapshot[E])) {
 	*s = append(*s, task.StartQueue(tasks, QueuedSnapshots, consume))
 }
 
-func (s *snapshots[E]) put(ctx context.Context, event E, picture *image.YCbCr, found []engine.Detection) {
-	shared := snapshot[E]{event, picture, found, sync.OnceValues(func() ([]byte, error) {
+func (s *snapshots[E]) put(ctx context.Context, picture *image.YCbCr, found []engine.Detection, events ...E) {
+	marked := sync.OnceValues(func() ([]byte, error) {
 		var data bytes.Buffer
 		err := jpeg.Encode(&data, draw.Annotated(picture, found), nil)
 		return data.Bytes(), err
-	})}
-	for _, queue := range *s {
-		queue.Put(ctx, shared)
+	})
+	for _, event := range events {
+		for _, queue := range *s {
+			queue.Put(ctx, snapshot[E]{event, picture, found, marked})
+		}
 	}
 }
 
@@ -89,17 +91,17 @@ func (o *Outlets) openSnapshots(cfg *config.Config) {
 	}
 }
 
-// Snapshot copies an arrival's frame for the targets that want it.
-func (o *Outlets) Snapshot(arrival wire.Object, frame *pipeline.Observation, found []engine.Detection) {
+// Snapshot copies a frame for the targets that want it, once for all its arrivals.
+func (o *Outlets) Snapshot(arrivals []wire.Object, frame *pipeline.Observation, found []engine.Detection) {
 	if o.arrivals != nil {
-		o.arrivals.put(o.blocking, arrival, frame.CopyPicture(), slices.Clone(found))
+		o.arrivals.put(o.blocking, frame.CopyPicture(), slices.Clone(found), arrivals...)
 	}
 }
 
 // Failure passes on the picture of a failed check, if it has one.
 func (o *Outlets) Failure(event wire.Check, picture *image.YCbCr, found []engine.Detection) {
 	if picture != nil {
-		o.failures.put(o.blocking, event, picture, found)
+		o.failures.put(o.blocking, picture, found, event)
 	}
 }
 
