@@ -70,7 +70,7 @@ lint: ## golangci-lint and go vet, on tests too
 fuzz: ## every fuzz test, for FUZZTIME each
 	$(PURE_GO) GO=$(GO) sh tools/fuzz $(FUZZTIME)
 
-MEASURE = $(if $(QUICK),--quick) $(if $(ONLY),--only "$(ONLY)") $(if $(PRESET),--preset $(PRESET)) $(if $(KEEP),--keep "$(KEEP)")
+MEASURE = $(if $(QUICK),--quick) $(if $(ONLY),--only "$(ONLY)") $(if $(PRESET),--preset $(PRESET)) $(if $(SEEDS),--seeds $(SEEDS)) $(if $(KEEP),--keep "$(KEEP)")
 
 accuracy: build cross ## accuracy on the data sets in DATA, beside its targets; QUICK=1 and ONLY=text choose rows
 	@$(RUN) ./tools/measure accuracy "$(DATA)" $(MEASURE)

@@ -5,7 +5,7 @@ import (
 	"image"
 	"math"
 
-	"seelatch/engine/internal/pipeline"
+	"seelatch/engine/internal/pyramid"
 	"seelatch/internal/model"
 	"seelatch/modelpack"
 )
@@ -23,38 +23,44 @@ type Options struct {
 type Detector struct {
 	model   *model.Model
 	scorer  scorer
+	decide  decider
 	nothing []float64 // a score of 0 for each category
 	result  Result
+	view    image.YCbCr // of the frame, while it is read
 }
 
 // New prepares a detector. Any number of detectors may share a pack.
 func New(pack *modelpack.Pack, opt Options) *Detector {
 	m := model.Sealed(*pack).Open()
 	boxes := min(len(m.Categories), m.Search.Voted) * m.Search.Boxes
-	return &Detector{model: m, scorer: newScorer(m, opt), nothing: make([]float64, len(m.Categories)), result: Result{
+	scorer, decide := newStages(m, opt)
+	return &Detector{model: m, scorer: scorer, decide: decide, nothing: make([]float64, len(m.Categories)), result: Result{
 		Scores: make([]float64, len(m.Categories)), Detections: make([]Detection, 0, boxes), Candidates: make([]Detection, 0, boxes),
 	}}
 }
 
-// Detect looks at one full-range frame of any size. It allocates only when the size changes.
+// Detect looks at one full-range frame of any size, within the pack's crop. It allocates only when the size changes.
 func (d *Detector) Detect(frame *image.YCbCr) Result {
 	r := &d.result
-	size := frame.Rect.Size()
+	view := d.model.View(frame.Rect.Size())
+	size := view.Size()
 	if min(size.X, size.Y) < smallestFrame {
 		return Result{Scores: d.nothing}
 	}
-	evidence := d.scorer.ScoreFrame(frame)
+	d.view = pyramid.Crop(frame, view)
+	evidence := d.scorer.ScoreFrame(&d.view)
+	d.view = image.YCbCr{}
 	if evidence == nil {
 		return *r
 	}
 	r.Detections, r.Candidates = r.Detections[:0], r.Candidates[:0]
-	r.Unfamiliar = evidence.Frame[0][model.Novelty] > 0.1
+	r.Unfamiliar, r.Truncated = evidence.Frame[0][model.Novelty] > 0.1, evidence.Truncated
 	for c, terms := range evidence.Frame {
 		r.Scores[c] = probability(d.model.Categories[c].InFrame.LogOdds(terms))
 	}
-	for _, candidate := range pipeline.Decide(evidence.Candidates, d.model) {
+	for _, candidate := range d.decide(evidence.Candidates) {
 		category := &d.model.Categories[candidate.Category]
-		found := Detection{category.Name, probability(candidate.LogOdds), candidate.Box.Rect(size)}
+		found := Detection{category.Name, probability(candidate.LogOdds), candidate.Box.Rect(size).Add(view.Min)}
 		r.Candidates = append(r.Candidates, found)
 		if found.Confidence >= float64(category.Threshold) {
 			r.Detections = append(r.Detections, found)

@@ -12,9 +12,10 @@ func (d *Detector) Reduction(frame image.Point) int {
 	if d.model.Paper != nil || min(frame.X, frame.Y) < smallestFrame {
 		return 1
 	}
-	working := pyramid.Grid(frame, d.model.Size).Mul(pyramid.Step)
+	view := d.model.View(frame).Size()
+	working := pyramid.Grid(view, d.model.Size).Mul(pyramid.Step)
 	factor := 1
-	for next := 2; (frame.X|frame.Y)%next == 0 && frame.X >= next*working.X && frame.Y >= next*working.Y; next *= 2 {
+	for next := 2; (frame.X|frame.Y)%next == 0 && view.X >= next*working.X && view.Y >= next*working.Y; next *= 2 {
 		factor = next
 	}
 	return factor

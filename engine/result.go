@@ -19,4 +19,6 @@ type Result struct {
 	Candidates []Detection
 	// Unfamiliar is true if the pack was taught on one fixed camera and this is another scene. All confidences are then low.
 	Unfamiliar bool
+	// Truncated is true if a category met the pack's limit of boxes for one frame, so that objects may be missing.
+	Truncated bool
 }

@@ -7,6 +7,7 @@ import (
 	"seelatch/engine/internal/parallel"
 	"seelatch/engine/internal/pipeline"
 	"seelatch/engine/internal/shape"
+	"seelatch/engine/internal/upright"
 	"seelatch/internal/model"
 )
 
@@ -17,16 +18,27 @@ type scorer interface {
 	ScoreFrame(frame *image.YCbCr) *pipeline.Evidence
 }
 
-func newScorer(m *model.Model, opt Options) scorer {
+// decider is stage 7, for the candidates of the scorer's last frame.
+type decider func([]pipeline.Candidate) []pipeline.Candidate
+
+func newStages(m *model.Model, opt Options) (scorer, decider) {
+	decide := func(candidates []pipeline.Candidate) []pipeline.Candidate { return pipeline.Decide(candidates, m) }
 	if m.Paper != nil {
-		return shape.NewRecogniser(m)
+		return shape.NewRecogniser(m), decide
 	}
-	extractor := pipeline.NewExtractor(m, codebook.NewCache(&m.Parts, &m.Codebook), parallel.NewPool(opt.Threads))
+	workers := parallel.NewPool(opt.Threads)
+	extractor := pipeline.NewExtractor(m, codebook.NewCache(&m.Parts, &m.Codebook), workers)
 	g := &grid{model: m, reuse: !opt.NoReuse, extractor: extractor, locator: pipeline.NewLocator(extractor)}
 	if m.Verifier != nil {
 		g.verifier = shape.NewVerifier(m)
 	}
-	return g
+	if m.Upright == nil {
+		return g, decide
+	}
+	refiner := upright.NewRefiner(m, workers)
+	return g, func(candidates []pipeline.Candidate) []pipeline.Candidate {
+		return refiner.Refine(decide(candidates), extractor.Picture())
+	}
 }
 
 type grid struct {

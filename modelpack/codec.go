@@ -40,6 +40,20 @@ func (c *codec) ints(values ...*int) {
 	}
 }
 
+// flags moves truth values as the numbers 0 and 1.
+func (c *codec) flags(values ...*bool) {
+	for _, v := range values {
+		n := 0
+		if *v {
+			n = 1
+		}
+		c.ints(&n)
+		if !c.writing {
+			*v, c.failed = n == 1, c.failed || n > 1
+		}
+	}
+}
+
 func (c *codec) floats(values ...*float32) {
 	for _, v := range values {
 		if field := c.next(4); c.writing {

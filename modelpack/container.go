@@ -13,7 +13,7 @@ import (
 
 const (
 	magic      = "SEELATCH"
-	format     = 1
+	format     = 2                  // the newest
 	headerSize = len(magic) + 4 + 4 // then the format and the file's length
 )
 
@@ -27,20 +27,20 @@ func encode(m *model.Model) []byte {
 	c := codec{writing: true, data: make([]byte, headerSize)}
 	layout(&c, m)
 	copy(c.data, magic)
-	binary.LittleEndian.PutUint32(c.data[len(magic):], format)
+	binary.LittleEndian.PutUint32(c.data[len(magic):], uint32(m.Format()))
 	binary.LittleEndian.PutUint32(c.data[len(magic)+4:], uint32(len(c.data)+sha256.Size))
 	sum := sha256.Sum256(c.data)
 	return append(c.data, sum[:]...)
 }
 
 func decode(r io.Reader) (*model.Model, error) {
-	body, err := readChecked(r)
+	data, err := readChecked(r)
 	if err != nil {
 		return nil, err
 	}
-	m, c := new(model.Model), codec{data: body}
+	m, c := new(model.Model), codec{data: data[headerSize:]}
 	layout(&c, m)
-	if c.failed || len(c.data) > 0 {
+	if c.failed || len(c.data) > 0 || uint32(m.Format()) != binary.LittleEndian.Uint32(data[len(magic):]) {
 		return nil, damaged("its sections do not add up")
 	}
 	if err := m.Validate(); err != nil {
@@ -49,7 +49,7 @@ func decode(r io.Reader) (*model.Model, error) {
 	return m, nil
 }
 
-// readChecked returns what lies between a sound header and a matching checksum.
+// readChecked returns a sound header and what lies between it and a matching checksum.
 func readChecked(r io.Reader) ([]byte, error) {
 	header, err := io.ReadAll(io.LimitReader(r, int64(headerSize)))
 	switch {
@@ -82,5 +82,5 @@ func readChecked(r io.Reader) ([]byte, error) {
 	if sha256.Sum256(data[:end]) != [sha256.Size]byte(data[end:]) {
 		return nil, damaged("its checksum does not match")
 	}
-	return data[headerSize:end], nil
+	return data[:end], nil
 }

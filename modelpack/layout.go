@@ -1,9 +1,31 @@
 package modelpack
 
-import "seelatch/internal/model"
+import (
+	"bytes"
+	"cmp"
+
+	"seelatch/internal/geom"
+	"seelatch/internal/model"
+)
 
 // layout is the order of a pack's values. docs/pack-format.md follows it.
 func layout(c *codec, m *model.Model) {
+	const tag = "UPRT"
+	modelLayout(c, m)
+	if !c.writing && bytes.HasPrefix(c.data, []byte(tag)) {
+		m.Upright = new(model.Upright)
+	}
+	if u := m.Upright; u != nil {
+		c.section(tag, func(c *codec) {
+			c.ints(&u.Width)
+			c.floats(&u.Scale)
+			modelLayout(c, &u.Model)
+		})
+	}
+}
+
+func modelLayout(c *codec, m *model.Model) {
+	viewLayout(c, m)
 	c.section("SRCH", func(c *codec) {
 		s := &m.Search
 		c.ints(&m.Size, &m.FirstLevel, &s.Voted, &s.Boxes, &s.Verified)
@@ -34,8 +56,7 @@ func layout(c *codec, m *model.Model) {
 	c.section("SCEN", func(c *codec) {
 		c.weights(&m.Context.Mean)
 		c.weights(&m.Context.Scale)
-		c.weights(&m.Scene.Mean)
-		c.floats(&m.Scene.Radius)
+		sceneLayout(c, &m.Scene)
 	})
 	c.section("EDGE", func(c *codec) {
 		for side := range m.BoxRegressor {
@@ -47,8 +68,45 @@ func layout(c *codec, m *model.Model) {
 			categoryLayout(c, &m.Categories[i])
 		}
 	})
+	discriminantLayout(c, m)
 	hierarchyLayout(c, m)
 	verifierLayout(c, m)
+}
+
+// viewLayout moves the section that every pack in format 2 starts with.
+func viewLayout(c *codec, m *model.Model) {
+	const tag = "VIEW"
+	if m.Format() < 2 && (c.writing || !bytes.HasPrefix(c.data, []byte(tag))) {
+		return
+	}
+	c.section(tag, func(c *codec) {
+		crop := *cmp.Or(m.Crop, &geom.Whole)
+		c.floats(&crop.Left, &crop.Top, &crop.Right, &crop.Bottom)
+		if !c.writing && crop != geom.Whole {
+			m.Crop = &crop
+		}
+		c.flags(&m.AnyAngle, &m.Exact)
+		for i := range counted(c, &m.OtherScenes, 2*model.GridCells*model.DescriptorSize) {
+			sceneLayout(c, &m.OtherScenes[i])
+		}
+	})
+}
+
+func discriminantLayout(c *codec, m *model.Model) {
+	const tag = "DISC"
+	if !m.Discriminates() && (c.writing || !bytes.HasPrefix(c.data, []byte(tag))) {
+		return
+	}
+	c.section(tag, func(c *codec) {
+		for i := range m.Categories {
+			linearLayout(c, &m.Categories[i].Discriminant)
+		}
+	})
+}
+
+func sceneLayout(c *codec, scene *model.SceneModel) {
+	c.weights(&scene.Mean)
+	c.floats(&scene.Radius)
 }
 
 func linearLayout(c *codec, linear *model.Linear) {

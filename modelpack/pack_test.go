@@ -66,7 +66,7 @@ func TestEachKindOfDamageIsNamed(t *testing.T) {
 		{sound[:len(sound)-1], "cut short"},
 		{append(slices.Clone(sound), '\n'), "bytes after its end"},
 		{with(len(sound)/2, 0xdeadbeef), "checksum"},
-		{with(8, 7), "in format 7, and this Seelatch reads up to format 1"},
+		{with(8, 7), "in format 7, and this Seelatch reads up to format 2"},
 		{with(12, MaxBytes+1), "limit of 64 MB"},
 		{changed(func(m *model.Model) { m.Size = 1 << 20 }), "working size"},
 		{changed(func(m *model.Model) { m.Categories = nil }), "0 categories"},

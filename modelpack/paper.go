@@ -72,17 +72,3 @@ func banksLayout(c *codec, banks ...*model.Bank) {
 		}
 	}
 }
-
-// flags moves truth values as the numbers 0 and 1.
-func (c *codec) flags(values ...*bool) {
-	for _, v := range values {
-		n := 0
-		if *v {
-			n = 1
-		}
-		c.ints(&n)
-		if !c.writing {
-			*v, c.failed = n == 1, c.failed || n > 1
-		}
-	}
-}

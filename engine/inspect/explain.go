@@ -9,6 +9,7 @@ import (
 	"seelatch/engine"
 	"seelatch/engine/internal/fit"
 	"seelatch/engine/internal/pipeline"
+	"seelatch/engine/internal/pyramid"
 	"seelatch/internal/geom"
 	"seelatch/internal/model"
 	"seelatch/modelpack"
@@ -55,11 +56,15 @@ type categoryExplanation struct {
 }
 
 // Explain scores a full-range frame as a Detector does. It explains the named categories, or else the likeliest six.
+// It leaves out the second look that a pack for any angle takes at slender objects.
 func Explain(pack *modelpack.Pack, frame *image.YCbCr, categories ...string) (Explanation, error) {
-	m, size := model.Sealed(*pack).Open(), frame.Rect.Size()
+	m := model.Sealed(*pack).Open()
+	view := m.View(frame.Rect.Size())
+	size := view.Size()
 	if min(size.X, size.Y) < smallestPhoto {
 		return Explanation{}, fmt.Errorf("the photo is %dx%d, and one under %d pixels shows nothing", size.X, size.Y, smallestPhoto)
 	}
+	frame = new(pyramid.Crop(frame, view))
 	explainer := newExplainer(m)
 	candidates := pipeline.Decide(explainer.detect(frame).Candidates, m)
 	chosen, err := chooseCategories(m, candidates, categories)
@@ -71,7 +76,7 @@ func Explain(pack *modelpack.Pack, frame *image.YCbCr, categories ...string) (Ex
 	for _, c := range chosen {
 		x := categoryExplanation{name: m.Categories[c].Name}
 		for _, candidate := range topCandidates(candidates, c, m) {
-			x.reasons = append(x.reasons, newReason(&m.Categories[c], candidate, size))
+			x.reasons = append(x.reasons, newReason(&m.Categories[c], candidate, view))
 			x.boxes, x.views = append(x.boxes, candidate.Box), append(x.views, explainer.decompose(c, candidate.Box))
 		}
 		explanations, e.Reasons = append(explanations, x), append(e.Reasons, x.reasons...)
@@ -81,7 +86,7 @@ func Explain(pack *modelpack.Pack, frame *image.YCbCr, categories ...string) (Ex
 }
 
 func categoryNumber(m *model.Model, name string) (int, error) {
-	c := slices.IndexFunc(m.Categories, func(c model.Category) bool { return c.Name == name })
+	c := m.CategoryNumber(name)
 	if c < 0 {
 		return 0, fmt.Errorf("the pack has no category %q", name)
 	}
@@ -121,9 +126,9 @@ func topCandidates(candidates []pipeline.Candidate, category int, m *model.Model
 	return own
 }
 
-func newReason(category *model.Category, c pipeline.Candidate, size image.Point) Reason {
+func newReason(category *model.Category, c pipeline.Candidate, view image.Rectangle) Reason {
 	r := Reason{
-		Detection: engine.Detection{Category: category.Name, Confidence: fit.Sigmoid(c.LogOdds), Box: c.Box.Rect(size)},
+		Detection: engine.Detection{Category: category.Name, Confidence: fit.Sigmoid(c.LogOdds), Box: c.Box.Rect(view.Size()).Add(view.Min)},
 		Threshold: float64(category.Threshold),
 	}
 	for term, weight := range category.InBox.Weights {

@@ -8,6 +8,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"seelatch/engine/internal/pyramid"
 	"seelatch/internal/geom"
 )
 
@@ -40,11 +41,13 @@ func (s *Study) Imagine(seed uint64) *image.RGBA {
 // Complete infers the whole object from the one composition at a point of a full-range frame (Eq. 25).
 // The picture shows the frame with that point, and the object beside it.
 func (s *Study) Complete(frame *image.YCbCr, at image.Point) (*image.RGBA, error) {
-	size := frame.Rect.Size()
-	if !at.In(image.Rectangle{Max: size}) || min(size.X, size.Y) < smallestPhoto {
-		return nil, fmt.Errorf("no composition is at %d,%d in a photo of %dx%d", at.X, at.Y, size.X, size.Y)
+	view := s.model.View(frame.Rect.Size())
+	size := view.Size()
+	if !at.In(view) || min(size.X, size.Y) < smallestPhoto {
+		return nil, fmt.Errorf("no composition is at %d,%d in a photo of %dx%d, of which the pack looks at %v", at.X, at.Y, frame.Rect.Dx(), frame.Rect.Dy(), view)
 	}
 	from, ok := s.exemplarIn(frame, nil)
+	frame, at = new(pyramid.Crop(frame, view)), at.Sub(view.Min)
 	if !ok {
 		from = exemplar{s.explainer.decompose(s.category, geom.Whole), scaled(frame, exemplarSide)}
 	}

@@ -13,6 +13,7 @@ import (
 	"seelatch/engine/internal/fit"
 	"seelatch/engine/internal/parallel"
 	"seelatch/engine/internal/pipeline"
+	"seelatch/engine/internal/pyramid"
 	"seelatch/engine/internal/simd"
 	"seelatch/engine/learn"
 	"seelatch/internal/geom"
@@ -75,14 +76,16 @@ func NewStudy(ctx context.Context, pack *modelpack.Pack, category string, photos
 func (s *Study) Photos() int { return len(s.exemplars) }
 
 func (s *Study) exemplarIn(frame *image.YCbCr, given []learn.Box) (exemplar, bool) {
-	size := frame.Rect.Size()
+	view := s.model.View(frame.Rect.Size())
+	size := view.Size()
 	if min(size.X, size.Y) < smallestPhoto {
 		return exemplar{}, false
 	}
+	frame = new(pyramid.Crop(frame, view))
 	candidates := pipeline.Decide(s.explainer.detect(frame).Candidates, s.model)
 	var box geom.Box
 	for _, b := range given {
-		if own := geom.FromRect(b.Rect, size).Intersect(geom.Whole); b.Category == s.name() && !b.Difficult && own.Area() > box.Area() {
+		if own := geom.FromRect(b.Rect.Sub(view.Min), size).Intersect(geom.Whole); b.Category == s.name() && !b.Difficult && own.Area() > box.Area() {
 			box = own
 		}
 	}

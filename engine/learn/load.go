@@ -41,23 +41,35 @@ func categoryNames(photos []Photo) ([]string, error) {
 		if err := model.CheckName(name); err != nil {
 			return nil, err
 		}
-		// A photo's boxes show what is not the category, too.
-		if !slices.ContainsFunc(photos, func(p Photo) bool {
-			return !slices.Contains(p.Labels, name) || slices.ContainsFunc(p.Boxes, func(b Box) bool { return b.Category == name })
-		}) {
-			return nil, fmt.Errorf("every photo shows %q, so there is nothing to tell it from; add photos without it in a folder named background", name)
-		}
 	}
 	return names, nil
 }
 
+// checkNegatives fails if nothing shows what a category is not: neither a photo without it, nor the rest of a photo with its box.
+func checkNegatives(set samples.Set) error {
+	for c, name := range set.Names {
+		if len(set.Showing(c)) == len(set.Photos) && len(set.Given(c)) == 0 {
+			return fmt.Errorf("every photo shows %q, and the empty scene could not be recovered from them, so there is nothing to tell it from; "+
+				"add photos without it in a folder named background", name)
+		}
+	}
+	return nil
+}
+
+// loader reads the user's photos.
+type loader struct {
+	photos []Photo
+	names  []string
+	crop   *geom.Box
+}
+
 // load reads the photos at a working size, and gives them their folds.
-func load(ctx context.Context, j *job.Job, photos []Photo, names []string, size int) (samples.Set, error) {
-	set, failures := samples.Set{Names: names, Photos: make([]samples.Photo, len(photos))}, make([]error, len(photos))
-	err := j.Each(ctx, "Reading photos", len(photos), func(_, i int) { set.Photos[i], failures[i] = loadPhoto(photos[i], names, size) })
+func (l loader) load(ctx context.Context, j *job.Job, size int) (samples.Set, error) {
+	set, failures := samples.Set{Size: size, Names: l.names, Photos: make([]samples.Photo, len(l.photos))}, make([]error, len(l.photos))
+	err := j.Each(ctx, "Reading photos", len(l.photos), func(_, i int) { set.Photos[i], failures[i] = l.loadPhoto(l.photos[i], size) })
 	for i, failure := range failures {
 		if failure != nil {
-			return set, fmt.Errorf("%s: %w", photos[i].Name, failure)
+			return set, fmt.Errorf("%s: %w", l.photos[i].Name, failure)
 		}
 	}
 	if err == nil {
@@ -66,7 +78,7 @@ func load(ctx context.Context, j *job.Job, photos []Photo, names []string, size 
 	return set, err
 }
 
-func loadPhoto(photo Photo, names []string, workingSize int) (samples.Photo, error) {
+func (l loader) loadPhoto(photo Photo, size int) (samples.Photo, error) {
 	frame, err := photo.Load()
 	if err != nil {
 		return samples.Photo{}, err
@@ -74,16 +86,26 @@ func loadPhoto(photo Photo, names []string, workingSize int) (samples.Photo, err
 	if frame.Rect.Empty() {
 		return samples.Photo{}, errors.New("the photo has no pixels; remove it")
 	}
-	size := frame.Rect.Size()
-	out := samples.Photo{Size: size, Picture: pyramid.Resized(frame, pyramid.Grid(size, workingSize).Mul(pyramid.Step))}
-	for _, name := range labelsOf(photo) {
-		out.Labels = append(out.Labels, slices.Index(names, name))
-	}
+	area := (&model.Model{Crop: l.crop}).View(frame.Rect.Size())
+	out := samples.Photo{Area: area, Picture: pyramid.Resized(new(pyramid.Crop(frame, area)), pyramid.Grid(area.Size(), size).Mul(pyramid.Step))}
 	for _, box := range photo.Boxes {
-		if inside := box.Rect.Intersect(image.Rectangle{Max: size}); !inside.Empty() {
+		whole := box.Rect.Intersect(image.Rectangle{Max: frame.Rect.Size()})
+		if inside := whole.Intersect(area); !inside.Empty() {
 			out.Annotations = append(out.Annotations, samples.Annotation{
-				Category: slices.Index(names, box.Category), Box: geom.FromRect(inside, size), Difficult: box.Difficult,
+				Category: slices.Index(l.names, box.Category), Box: geom.FromRect(inside.Sub(area.Min), area.Size()),
+				Difficult: box.Difficult || geom.Pixels(inside).IoU(geom.Pixels(whole)) < 0.5,
 			})
+		}
+	}
+	for _, name := range labelsOf(photo) {
+		c := slices.Index(l.names, name)
+		boxed := slices.ContainsFunc(photo.Boxes, func(b Box) bool { return b.Category == name })
+		if l.crop != nil && boxed && !out.Given(c) && !photo.Incomplete {
+			continue // all its instances are cropped away
+		}
+		out.Labels = append(out.Labels, c)
+		if photo.Incomplete || !out.Given(c) {
+			out.Open = append(out.Open, c)
 		}
 	}
 	return out, nil

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 
+	"seelatch/internal/geom"
 	"seelatch/internal/model"
 	"seelatch/internal/params"
 )
@@ -12,8 +13,14 @@ import (
 type Options struct {
 	// Preset chooses the method. "" is Default.
 	Preset Preset
-	// Size is the long side, in pixels, that photos and frames are scaled to. 0 means 320.
+	// Size is the long side, in pixels, that photos and frames are scaled to. 0 chooses it from the objects' sizes.
 	Size int
+	// Crop is the left, top, right and bottom of the part of each photo and frame to look at, in fractions. The zero value is all.
+	Crop [4]float64
+	// AnyAngle finds the objects however they are turned, even if the photos show only one way.
+	AnyAngle bool
+	// Exact counts only things that look like the photos, colour included. Otherwise one white car teaches all cars.
+	Exact bool
 	// Seed varies the random draws. The same photos and seed give the same pack on one machine.
 	Seed uint64
 	// Hierarchy also learns a hierarchy of parts, which helps to find objects that have no box and to verify detections.
@@ -51,11 +58,32 @@ func (o Options) params() (params.Params, error) {
 	if o.Hierarchy && o.Preset == Paper {
 		return p, errors.New("the paper preset has no use for a hierarchy; leave one of them out")
 	}
+	if (o.AnyAngle || o.Exact) && o.Preset == Paper {
+		return p, errors.New("the paper preset learns the photos only as they are, neither at any angle nor exactly; use another preset")
+	}
+	if o.AnyAngle {
+		p.AnyAngle()
+	}
+	if o.Exact {
+		p.Exact()
+	}
 	if o.Size != 0 && (o.Size < model.MinSize || o.Size > model.MaxSize) {
 		return p, fmt.Errorf("the working size must be from %d to %d pixels, not %d", model.MinSize, model.MaxSize, o.Size)
+	}
+	if crop := o.crop(); crop != nil && !model.ValidCrop(*crop) {
+		return p, fmt.Errorf("the crop must be left, top, right and bottom in fractions from 0 to 1, such as 0.25,0,0.75,1, not %v", o.Crop)
 	}
 	if o.Override != nil {
 		o.Override(&p)
 	}
 	return p, nil
+}
+
+// crop is nil for the whole picture.
+func (o Options) crop() *geom.Box {
+	box := geom.Box{Left: float32(o.Crop[0]), Top: float32(o.Crop[1]), Right: float32(o.Crop[2]), Bottom: float32(o.Crop[3])}
+	if box == (geom.Box{}) || box == geom.Whole {
+		return nil
+	}
+	return &box
 }

@@ -1,8 +1,13 @@
 package learn
 
 import (
+	"slices"
+
 	"seelatch/engine/internal/fit"
+	"seelatch/engine/internal/pipeline"
 	"seelatch/engine/learn/internal/calibrate"
+	"seelatch/engine/learn/internal/samples"
+	"seelatch/internal/params"
 )
 
 // Summary says how well training went, judged on photos that were held out of it.
@@ -12,6 +17,8 @@ type Summary struct {
 	Warnings []string
 	// Trials has one entry for each photo, in the order given.
 	Trials []Trial
+	// RecoveredBackground is true if the empty scene was taken from the labelled photos themselves.
+	RecoveredBackground bool
 }
 
 // Outcome is one category's held-out result at its threshold.
@@ -22,26 +29,57 @@ type Outcome struct {
 	Others      int // photos that do not show it
 	FalseAlarms int // of those, how many it was found in
 	Threshold   float64
-	// BoxSource says where most training boxes came from: "given", "difference", "pattern" or "relevance".
+	// BoxSource says where most training boxes came from: "given", "difference", "examples", "pattern" or "relevance".
 	BoxSource string
+	// Objects is how many were taught. A photo whose objects are not all known counts as one.
+	Objects      int
+	FoundObjects int // of those, how many got a box
+	FalseBoxes   int // boxes on no object, in any photo
+	// Verdict is "good", or else says in a few words what is wrong or not known, and what to do.
+	Verdict string
 }
 
-func (r *result) summary() Summary {
-	s := Summary{Trials: r.trials(), Warnings: r.warnings}
-	for c, category := range r.model.Categories {
-		shown, others := calibrate.BestBoxes(r.set, r.evidence, c, &category.InBox)
-		fired := func(logOdds []float64) (n int) {
-			for _, v := range logOdds {
-				if fit.Sigmoid(v) >= float64(category.Threshold) {
-					n++
-				}
-			}
-			return n
-		}
-		s.Categories = append(s.Categories, Outcome{
-			Category: category.Name, Photos: len(shown), Found: fired(shown), Others: len(others), FalseAlarms: fired(others),
-			Threshold: float64(category.Threshold), BoxSource: string(r.sources[c]),
-		})
+func (r *result) summary(p *params.Params, photos []Photo) Summary {
+	s := Summary{Trials: r.trials(len(photos)), RecoveredBackground: r.scene.Recovered}
+	// What training made for itself is left out of the counts, but for the recovered empty scene.
+	own := r.set
+	own.Photos = own.Photos[:max(len(photos), len(r.scene.Matched))]
+	for c, tally := range calibrate.Match(own, r.evidence, &r.model) {
+		o, alarms := r.outcome(own, c, tally)
+		j := judge{r, p, photos, c, &o, alarms}
+		o.Verdict = j.verdict()
+		s.Categories, s.Warnings = append(s.Categories, o), append(s.Warnings, j.warnings()...)
 	}
+	s.Warnings = append(s.Warnings, r.warnings...)
 	return s
+}
+
+// outcome also returns the photos that gave a false alarm.
+func (r *result) outcome(set samples.Set, c int, tally calibrate.Tally) (o Outcome, alarms []int) {
+	category := &r.model.Categories[c]
+	o = Outcome{Category: category.Name, Threshold: float64(category.Threshold), BoxSource: string(r.sources[c]), Objects: tally.Objects}
+	passes := func(logOdds float64) bool { return fit.Sigmoid(logOdds) >= o.Threshold }
+	for i := range set.Photos {
+		fired := slices.ContainsFunc(r.evidence[i].Candidates, func(box pipeline.Candidate) bool {
+			return box.Category == c && passes(category.InBox.LogOdds(box.Terms))
+		})
+		switch shown := set.Photos[i].Shows(c); {
+		case shown && fired:
+			o.Found++
+		case fired:
+			alarms = append(alarms, i)
+		}
+	}
+	o.Photos, o.FalseAlarms = len(set.Showing(c)), len(alarms)
+	o.Others = len(set.Photos) - o.Photos
+	for _, box := range tally.Boxes {
+		switch {
+		case !passes(box.LogOdds):
+		case box.Right:
+			o.FoundObjects++
+		default:
+			o.FalseBoxes++
+		}
+	}
+	return o, alarms
 }

@@ -3,7 +3,6 @@ package learn
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"fmt"
 
@@ -11,8 +10,6 @@ import (
 	"seelatch/internal/model"
 	"seelatch/modelpack"
 )
-
-const defaultSize = 320
 
 // Train learns every category that the photos show, on all cores.
 func Train(ctx context.Context, photos []Photo, opt Options) (*modelpack.Pack, Summary, error) {
@@ -28,21 +25,16 @@ func Train(ctx context.Context, photos []Photo, opt Options) (*modelpack.Pack, S
 	if err != nil {
 		return nil, Summary{}, err
 	}
-	j := job.New(opt.Seed, opt.Progress)
-	opt.Size = cmp.Or(opt.Size, defaultSize)
-	set, err := load(ctx, j, photos, names, opt.Size)
+	r, err := recipe(ctx, job.New(opt.Seed, opt.Progress), &p, opt, loader{photos, names, opt.crop()})
 	if err != nil {
 		return nil, Summary{}, err
 	}
-	r, err := recipe(ctx, j, &p, opt, set)
-	if err != nil {
-		return nil, Summary{}, err
-	}
+	r.model.Crop, r.model.AnyAngle, r.model.Exact = opt.crop(), opt.AnyAngle, opt.Exact
 	pack, err := seal(r.model)
 	if err != nil {
 		return nil, Summary{}, fmt.Errorf("training made a pack that cannot be used: %w", err)
 	}
-	return pack, r.summary(), nil
+	return pack, r.summary(&p, photos), nil
 }
 
 // seal takes a model through its bytes, so that the pack gives the same results before and after it is saved.

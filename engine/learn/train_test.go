@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"image"
+	"math"
 	"runtime"
 	"slices"
 	"strings"
@@ -13,6 +14,7 @@ import (
 	"seelatch/engine"
 	"seelatch/engine/learn"
 	"seelatch/internal/geom"
+	"seelatch/internal/params"
 	"seelatch/internal/scene"
 )
 
@@ -23,6 +25,9 @@ func unboxed(photos []learn.Photo) []learn.Photo {
 	}
 	return photos
 }
+
+// withoutMedian leaves the empty scene unknown, as a camera in the hand does.
+func withoutMedian(p *params.Params) { p.Background.MinPhotos = math.MaxInt }
 
 func overlap(a, b image.Rectangle) float32 { return geom.Pixels(a).IoU(geom.Pixels(b)) }
 
@@ -35,7 +40,8 @@ func TestFindsTheObjectsWithOrWithoutBoxes(t *testing.T) {
 	}{
 		"boxes":         {[]string{scene.Gear, ""}, "given", false},
 		"background":    {[]string{scene.Gear, ""}, "difference", false},
-		"no background": {[]string{scene.Gear, scene.Bracket}, "relevance", false},
+		"no background": {[]string{scene.Gear, scene.Bracket}, "difference", false},
+		"moving camera": {[]string{scene.Gear, scene.Bracket}, "relevance", false},
 		"hierarchy":     {[]string{scene.Gear, scene.Bracket}, "relevance", true},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -44,7 +50,11 @@ func TestFindsTheObjectsWithOrWithoutBoxes(t *testing.T) {
 			if c.source != "given" {
 				photos = unboxed(truth)
 			}
-			pack, summary, err := learn.Train(t.Context(), photos, learn.Options{Size: presetSize, Hierarchy: c.hierarchy})
+			opt := learn.Options{Size: presetSize, Hierarchy: c.hierarchy}
+			if c.source == "relevance" {
+				opt.Override = withoutMedian
+			}
+			pack, summary, err := learn.Train(t.Context(), photos, opt)
 			if err != nil {
 				t.Fatal(err)
 			}
@@ -91,7 +101,7 @@ func TestAsksForBoxesWhenNothingSetsACategoryApart(t *testing.T) {
 				photos = append(photos, learn.Photo{Labels: []string{label}, Load: func() (*image.YCbCr, error) { return frame, nil }})
 			}
 		}
-		_, summary, err := learn.Train(t.Context(), photos, learn.Options{Size: presetSize})
+		_, summary, err := learn.Train(t.Context(), photos, learn.Options{Size: presetSize, Override: withoutMedian})
 		if err != nil || !asksForBoxes(summary, "mine") || !asksForBoxes(summary, "yours") {
 			t.Errorf("photos of %q give %v, with the warnings %q", parts, err, summary.Warnings)
 		}
@@ -129,7 +139,7 @@ func TestHopelessPhotosGiveAPackAndNoPanic(t *testing.T) {
 	dot := flat(300, 200, "a")
 	dot.Boxes = []learn.Box{{Category: "a", Rect: image.Rect(5, 5, 6, 6)}, {Category: "a", Rect: image.Rect(400, 0, 500, 9)}}
 	for _, photos := range [][]learn.Photo{{flat(1, 1, "a"), flat(1, 1)}, {flat(900, 3, "a"), flat(3, 900, "b")}, {dot}} {
-		for _, opt := range []learn.Options{{Size: 96}, {Size: 96, Preset: learn.Accurate, Hierarchy: true}} {
+		for _, opt := range []learn.Options{{Size: 96}, {Size: 96, Preset: learn.Accurate, Hierarchy: true}, {Size: 96, AnyAngle: true, Exact: true}} {
 			pack, _, err := learn.Train(t.Context(), photos, opt)
 			if err != nil {
 				t.Fatal(err)
@@ -152,6 +162,8 @@ func TestWhatCannotBeLearnedIsNamed(t *testing.T) {
 		{[]learn.Photo{both[0], broken}, learn.Options{}, "cut.jpg: cut short"},
 		{[]learn.Photo{flat(9, 9, "a\nb"), both[1]}, learn.Options{}, "control characters"},
 		{both, learn.Options{Size: 5000}, "not 5000"},
+		{both, learn.Options{Crop: [4]float64{0.5, 0, 0.5, 1}}, "the crop must be"},
+		{both, learn.Options{Preset: learn.Paper, Exact: true}, "paper preset"},
 		{both, learn.Options{Preset: "best"}, `"best"`},
 		{both, learn.Options{Preset: learn.Paper, Hierarchy: true}, "hierarchy"},
 	} {
@@ -173,7 +185,7 @@ func TestTrainingStopsWithItsContext(t *testing.T) {
 func TestTinyObjectsGetAWarningThatNamesASize(t *testing.T) {
 	skipWhenShort(t)
 	pack, summary, err := learn.Train(t.Context(), beltPhotos(1, 4, scene.Nut, ""), learn.Options{Size: 96})
-	if err != nil || !strings.Contains(strings.Join(summary.Warnings, " "), "--size 1") {
+	if err != nil || !strings.Contains(strings.Join(summary.Warnings, " "), "--size 320") {
 		t.Fatal(err, summary.Warnings)
 	}
 	if scores := engine.New(pack, engine.Options{}).Detect(scene.New(160, 120, 1).Background()).Scores; len(scores) != 1 {

@@ -6,6 +6,7 @@ import (
 
 	"seelatch/engine/internal/fit"
 	"seelatch/engine/internal/pipeline"
+	"seelatch/internal/geom"
 )
 
 // Trial is what training made of one photo. Its boxes are in pixels of the upright photo.
@@ -25,19 +26,20 @@ type Guess struct {
 	Box        image.Rectangle
 }
 
-func (r *result) trials() []Trial {
+func (r *result) trials(count int) []Trial {
 	categories := r.model.Categories
-	trials := make([]Trial, len(r.set.Photos))
+	trials := make([]Trial, count)
 	for i := range trials {
 		trial, photo := &trials[i], &r.set.Photos[i]
+		place := func(b geom.Box) image.Rectangle { return b.Rect(photo.Area.Size()).Add(photo.Area.Min) }
 		for _, a := range photo.Annotations {
-			trial.Taught = append(trial.Taught, Box{Category: categories[a.Category].Name, Rect: a.Box.Rect(photo.Size), Difficult: a.Difficult})
+			trial.Taught = append(trial.Taught, Box{Category: categories[a.Category].Name, Rect: place(a.Box), Difficult: a.Difficult})
 		}
 		for c, terms := range r.evidence[i].Frame {
 			trial.Scores = append(trial.Scores, fit.Sigmoid(categories[c].InFrame.LogOdds(terms)))
 		}
 		for _, c := range pipeline.Decide(slices.Clone(r.evidence[i].Candidates), &r.model) {
-			trial.Guesses = append(trial.Guesses, Guess{categories[c.Category].Name, fit.Sigmoid(c.LogOdds), c.Box.Rect(photo.Size)})
+			trial.Guesses = append(trial.Guesses, Guess{categories[c.Category].Name, fit.Sigmoid(c.LogOdds), place(c.Box)})
 		}
 	}
 	return trials

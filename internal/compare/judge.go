@@ -72,6 +72,10 @@ func (c Category) objections() (objections []string) {
 	if c.New.FalseAlarms-c.Old.FalseAlarms > max(c.Others/20, 1) {
 		objections = append(objections, fmt.Sprintf("finds %s in %d photos that do not show it, where the old one finds it in %d", c.Name, c.New.FalseAlarms, c.Old.FalseAlarms))
 	}
+	// A pack that fires on what it was taught to ignore had photos that contradict each other, and is sure of nothing.
+	if c.New.FalseAlarms > max(c.Others/4, 2) {
+		objections = append(objections, fmt.Sprintf("finds %s in %d of the %d photos that it was taught do not show it", c.Name, c.New.FalseAlarms, c.Others))
+	}
 	return objections
 }
 

@@ -1,6 +1,13 @@
 // Package model holds what training learns and detection needs: every parameter that a result depends on.
 package model
 
+import (
+	"image"
+	"slices"
+
+	"seelatch/internal/geom"
+)
+
 // The sizes that a pack's format fixes.
 const (
 	Bins           = 8 // in one block of a descriptor
@@ -17,19 +24,57 @@ const (
 
 // Model is a trained detector.
 type Model struct {
-	Size         int // the long side of the finest pyramid level, in pixels
-	FirstLevel   int // the finest level that is described
-	Parts        Parts
-	Codebook     Codebook
-	Mean         []float32 // the root of the training photos' mean composition
-	Context      ZScores   // of a frame's context
-	Scene        SceneModel
-	Search       Search
-	BoxRegressor BoxRegressor
-	Categories   []Category
-	Hierarchy    *Hierarchy // or nil
-	Verifier     *Verifier  // or nil
-	Paper        *Paper     // nil unless the model is the paper's own
+	Size            int       // the long side of the finest pyramid level, in pixels
+	Crop            *geom.Box // the part of each frame that is looked at, or nil for all
+	AnyAngle, Exact bool      // how it was taught, so that it can be taught again alike. Detection reads neither
+	FirstLevel      int       // the finest level that is described
+	Parts           Parts
+	Codebook        Codebook
+	Mean            []float32 // the root of the training photos' mean composition
+	Context         ZScores   // of a frame's context
+	Scene           SceneModel
+	OtherScenes     []SceneModel // the same scene in other modes of the camera, such as grey
+	Search          Search
+	BoxRegressor    BoxRegressor
+	Categories      []Category
+	Hierarchy       *Hierarchy // or nil
+	Verifier        *Verifier  // or nil
+	Upright         *Upright   // or nil
+	Paper           *Paper     // nil unless the model is the paper's own
+}
+
+// Upright takes a second look at each slender object, in a patch that is turned so that it stands upright.
+// Slanting objects that lie side by side have nearly the same box, so only that can part them.
+type Upright struct {
+	Model         // of patches that are Size high. Its categories are the slender ones, with the same names and thresholds
+	Width int     // of a patch
+	Scale float32 // pixels at the outer model's working size for each of a patch
+}
+
+// Format is the oldest pack format that can hold the model.
+func (m *Model) Format() int {
+	if m.Crop != nil || m.AnyAngle || m.Exact || len(m.OtherScenes) > 0 || m.Discriminates() || m.Upright != nil {
+		return 2
+	}
+	return 1
+}
+
+// Discriminates reports whether the categories have discriminants.
+func (m *Model) Discriminates() bool {
+	return len(m.Categories) > 0 && m.Categories[0].Discriminant.Weights != nil
+}
+
+// CategoryNumber returns -1 for an unknown name.
+func (m *Model) CategoryNumber(name string) int {
+	return slices.IndexFunc(m.Categories, func(c Category) bool { return c.Name == name })
+}
+
+// View is the part of a frame that the model looks at, measured from the frame's top left corner.
+func (m *Model) View(frame image.Point) image.Rectangle {
+	if m.Crop == nil {
+		return image.Rectangle{Max: frame}
+	}
+	return m.Crop.Rect(frame)
 }
 
 // Dims is the length of a composition: a value for each word, then a texture, then a descriptor.
@@ -40,6 +85,9 @@ func BagsSize(dims int) int { return BoxBags*dims + 8 }
 
 // SidesSize is the length of what stage 6 makes of a box's sides: two bags and 12 similarities for each, then 8 values for its shape.
 func SidesSize(dims int) int { return 4*(2*dims+12) + 8 }
+
+// DetailSize is the length of what tells look-alikes apart: a box's bags, one more for each cell of its grid, then 8 values for its size and place.
+func DetailSize(dims int) int { return BagsSize(dims) + GridCells*dims + 8 }
 
 // BoxRegressor says, from SidesSize values, how far to move a box's left, top, right and bottom, as shares of its width and height.
 type BoxRegressor [4]Linear
@@ -96,14 +144,15 @@ type Search struct {
 
 // Category is one thing to find.
 type Category struct {
-	Name        string
-	Context     Linear // over ContextBags × Dims values
-	Template    Template
-	Bags        Linear       // over BagsSize values
-	PartWeights []PartWeight // parts of the hierarchy
-	InBox       Calibration  // that a box holds the category
-	InFrame     Calibration  // that the frame does, from its best box
-	Threshold   float32
+	Name         string
+	Context      Linear // over ContextBags × Dims values
+	Template     Template
+	Bags         Linear       // over BagsSize values
+	Discriminant Linear       // over DetailSize values, against those of the others. All categories have one, or none has
+	PartWeights  []PartWeight // parts of the hierarchy
+	InBox        Calibration  // that a box holds the category
+	InFrame      Calibration  // that the frame does, from its best box
+	Threshold    float32
 }
 
 // Linear is the score Weights·x + Bias.
@@ -137,7 +186,7 @@ const (
 	Vote = iota
 	Context
 	Bags
-	Rival // the best Bags of any other category for the same box
+	Rival // the best Bags of any other category for the same box, or with discriminants -ln P(category | box)
 	Compositions
 	Pairs
 	Novelty        // how far the frame lies outside the scene model, in radii

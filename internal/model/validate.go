@@ -8,6 +8,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"seelatch/internal/geom"
 )
 
 // largest bounds every weight, so that no sum in the engine overflows.
@@ -21,6 +23,8 @@ func (m *Model) Validate() error {
 		return fmt.Errorf("the working size %d is not between %d and %d", m.Size, MinSize, MaxSize)
 	case m.FirstLevel < 0 || m.FirstLevel > CoarsestFirstLevel(m.Size):
 		return fmt.Errorf("level %d cannot be the first", m.FirstLevel)
+	case m.Crop != nil && !ValidCrop(*m.Crop):
+		return errors.New("the crop is out of range")
 	case words == 0 || words > MaxWords || m.Paper == nil && words%WordBlock != 0:
 		return fmt.Errorf("a codebook cannot have %d words", words)
 	case !within(1e-6, largest, m.Codebook.Temperature) || !m.Codebook.Second.valid(words) ||
@@ -28,7 +32,7 @@ func (m *Model) Validate() error {
 		return errors.New("the codebook has a value out of range")
 	case m.Paper == nil && (len(m.Mean) != m.Dims() || !within(0, 100, m.Mean...)):
 		return errors.New("the mean composition does not fit the codebook")
-	case m.Paper == nil && (len(m.Scene.Mean) != GridCells*m.Dims() || !within(0, 100, m.Scene.Mean...) || !within(1e-3, largest, m.Scene.Radius)):
+	case m.Paper == nil && !m.validScenes():
 		return errors.New("the scene model does not fit the codebook")
 	case m.Paper == nil && !m.Context.fit(ContextBags*m.Dims()):
 		return errors.New("the context's z-scores do not fit the codebook")
@@ -56,6 +60,11 @@ func (m *Model) Validate() error {
 			return fmt.Errorf("the category %q has a value out of range", c.Name)
 		}
 	}
+	if m.Upright != nil {
+		if err := m.Upright.validate(m); err != nil {
+			return fmt.Errorf("in its upright model, %w", err)
+		}
+	}
 	if m.Paper != nil {
 		return m.Paper.validate(words, len(m.Categories))
 	}
@@ -63,6 +72,19 @@ func (m *Model) Validate() error {
 		return m.Verifier.validate(m.Dims(), len(m.Categories))
 	}
 	return nil
+}
+
+func (u *Upright) validate(outer *Model) error {
+	unknown := func(c Category) bool { return outer.CategoryNumber(c.Name) < 0 }
+	switch {
+	case outer.Paper != nil || u.Paper != nil || u.Verifier != nil || u.Upright != nil:
+		return errors.New("the methods do not go together")
+	case u.Width < MinSize/2 || u.Width > u.Size || u.Width%8 != 0 || u.Size%8 != 0 || !within(0.01, 100, u.Scale):
+		return errors.New("the patch is out of range")
+	case slices.ContainsFunc(u.Categories, unknown):
+		return errors.New("a category is unknown")
+	}
+	return u.Validate()
 }
 
 // CoarsestFirstLevel is the last level that is still MinSize long, and so exists for every frame.
@@ -80,6 +102,18 @@ func CheckName(name string) error {
 		return fmt.Errorf("the category name %.80q must be 1 to %d bytes of UTF-8 with no control characters", name, MaxNameBytes)
 	}
 	return nil
+}
+
+// ValidCrop reports whether a crop lies in the frame, and keeps some of it.
+func ValidCrop(b geom.Box) bool {
+	return within(0, 1, b.Left, b.Top, b.Right, b.Bottom) && b.Area() > 0
+}
+
+func (m *Model) validScenes() bool {
+	invalid := func(s SceneModel) bool {
+		return len(s.Mean) != GridCells*m.Dims() || !within(0, 100, s.Mean...) || !within(1e-3, largest, s.Radius)
+	}
+	return !invalid(m.Scene) && len(m.OtherScenes) <= MaxOtherScenes && !slices.ContainsFunc(m.OtherScenes, invalid)
 }
 
 func (c *Family) valid(words int) bool {
@@ -110,7 +144,8 @@ func (c *Category) valid(m *Model) bool {
 	}
 	return len(windows) > 0 && len(windows) <= MaxWindows &&
 		len(c.Template.Weights) == GridCells*m.Dims() && bounded(c.Template.Weights...) && bounded(c.Template.Levels[:]...) &&
-		c.Context.fits(ContextBags*m.Dims()) && c.Bags.fits(BagsSize(m.Dims()))
+		c.Context.fits(ContextBags*m.Dims()) && c.Bags.fits(BagsSize(m.Dims())) &&
+		(c.Discriminant.fits(DetailSize(m.Dims())) || !m.Discriminates() && c.Discriminant.Weights == nil)
 }
 
 func (l *Linear) fits(size int) bool {

@@ -5,22 +5,29 @@ import "seelatch/internal/model"
 
 // Params are all that training can be tuned by, stage by stage.
 type Params struct {
-	Augment     Augment
-	Codebook    Codebook
-	Whitening   Whitening
-	Difference  Difference
-	Relevance   Relevance
-	Pattern     Pattern
-	Upright     Upright
-	Windows     Windows
-	Context     Context
-	Scene       Scene
-	Mining      Mining
-	Regressor   Regressor
-	Calibration Calibration
-	Search      model.Search
-	Verifier    *Verifier // nil for none
-	Paper       Paper     // only for the paper's own model
+	Size         Size
+	Augment      Augment
+	Paste        Paste
+	Background   Background
+	SelfTraining SelfTraining
+	Codebook     Codebook
+	Whitening    Whitening
+	Difference   Difference
+	Foreground   Foreground
+	Relevance    Relevance
+	Pattern      Pattern
+	Upright      Upright
+	Windows      Windows
+	Context      Context
+	Scene        Scene
+	Mining       Mining
+	Regressor    Regressor
+	Discriminant Discriminant
+	Rectify      Rectify
+	Calibration  Calibration
+	Search       model.Search
+	Verifier     *Verifier // nil for none
+	Paper        Paper     // only for the paper's own model
 }
 
 // Override changes a preset for an experiment.
@@ -28,10 +35,17 @@ type Override func(*Params)
 
 // Augment bounds how far an augmented photo differs from the original.
 type Augment struct {
-	Stops float64 // of exposure, either way
-	Zoom  float64 // octaves, either way
-	Shift float64 // pixels, either way
-	Noise float64 // standard deviation in grey levels, for a fixed camera
+	Stops         float64 // of exposure, either way
+	Zoom          float64 // octaves, either way
+	Shift         float64 // pixels, either way
+	TurnShare     float64 // of the copies are turned by any angle
+	RecolourShare float64 // of labelled photos get objects of another colour, and are then background
+	// The rest is for a fixed camera, which is left on as the light changes.
+	Noise                             float64 // standard deviation in grey levels
+	NightNoise                        float64 // likewise, in a night copy
+	NightContrast                     float64 // the least that a night copy keeps
+	Shade                             float64 // stops, either way, in patches of uneven light
+	GreyShare, NightShare, ShadeShare float64 // of the copies
 }
 
 // Codebook tunes the words (Eq. 2).
@@ -56,9 +70,65 @@ type Whitening struct {
 	Contrast   float64 // each band keeps its variance to this power: 0 makes all bands alike
 }
 
-// Difference tunes the comparison with background photos.
+// Size tunes the choice of the working size.
+type Size struct {
+	Least        int     // which is also where the choice starts
+	ObjectSide   float64 // pixels that three quarters of each category's boxes should span
+	EnlargedSide float64 // or at least this, where the photos have to be scaled up for it
+	Enlargement  float64 // the most that photos are scaled up by
+}
+
+// Background tunes the recovery of a fixed camera's empty scene.
+type Background struct {
+	Photos       int     // that a photo is compared with, or that a median is taken over, at most
+	MinPhotos    int     // for a median
+	MaxOccupancy float64 // how often the places of the objects may be taken, for the median to be trusted
+	Empties      int     // photos that are made by painting the objects out, where none shows the empty scene
+}
+
+// Difference tunes which blobs are one object each. Spreads are of natural logarithms.
 type Difference struct {
-	Backgrounds int // that each photo is compared with, at most
+	MinSpread              float64 // of the typical area, and of the typical aspect
+	Spreads                float64 // by which a blob may differ in both together
+	AreaRange, AspectRange float64 // it is also typical within both of these
+	Speck                  float64 // the share of the typical area under which a blob is taken for background
+}
+
+// SelfTraining tunes the search for further objects by a detector that the first ones taught.
+type SelfTraining struct {
+	Rounds         int     // of mining, for that detector
+	Passes         int     // where no foreground says what is an object
+	OnForeground   float32 // the score from which a box on unclaimed foreground is an object
+	MinFill        float32 // of such a box, as a share of what is typical
+	Sure, Doubtful float32 // elsewhere, the scores from which a box is an object, or is left out of training
+}
+
+// Paste tunes the crowds that are made from cut-out objects.
+type Paste struct {
+	Share                float64 // of photos get some
+	Objects              int     // in one photo, at most
+	Area                 float32 // the share of a photo that they cover, at most
+	Beside               float64 // the share that is put next to another object
+	MaxOverlap           float32 // with another object, as a share of the smaller
+	Zoom, Stops, Degrees float64 // either way
+	Rise                 float64 // likewise, as a share of the photo's height: by perspective, a size suits only some heights
+	RowShare             float64 // of the objects are pasted as a row of several, side by side
+	BlurShare            float64 // of the things that are pasted are only a blur of an object's size, which is no object
+}
+
+// Foreground tunes background subtraction. Distances are in log luma, plus chroma over luma.
+type Foreground struct {
+	References   int     // the nearest backgrounds that a pixel has to differ from
+	LightChange  float32 // the distance up to which a wide change is taken for light
+	Change       float32 // the least distance that counts as a change
+	NoiseGain    float32 // times the picture's noise is added to that
+	Gap          float32 // the radius of the closing, as a share of the long side
+	MinPixels    int     // of a blob
+	EdgeGain     float32 // by which light may raise the contrast of the background's edges
+	MinEdge      float32 // the new gradient that a blob needs for each pixel of its outline
+	ShadowDepth  float32 // the most that a shadow darkens
+	ShadowChroma float32 // and changes the colour
+	ShadowWidth  float32 // the thickest shadow, as a share of its object's thickness
 }
 
 // Relevance tunes the choice among object proposals.
@@ -114,6 +184,7 @@ type Scene struct {
 	Photos           int
 	Darker, Brighter float64 // stops by which the light may change
 	Leeway           float32 // scales the largest distance of any training photo into the radius
+	LookAlike        float32 // the share of the objects' own likeness from which something in the empty scene is reported
 }
 
 // Mining tunes the fit of the vote and the bags by hard negative mining.
@@ -138,14 +209,33 @@ type Regressor struct {
 	Ridge           float64 // for each box, with 100 objects; it falls with the root of their number
 }
 
+// Discriminant tunes the classifier that tells look-alike categories apart.
+type Discriminant struct {
+	Pictures, Rows int     // augmented photos, and boxes in all, at most
+	Jitter         float32 // of a true box's sides, as a share of its size
+	Ridge          float32 // for each box
+	Geometry       float32 // scales the box's size and place against its bags
+	MinError       float64 // the share of held-out boxes that the bags must confuse, for it to be tried
+	MaxErrorRatio  float64 // of its own held-out errors to theirs, for it to be kept
+}
+
+// Rectify tunes the second look at slender objects that lie at any angle.
+type Rectify struct {
+	Patches   int     // to learn from; 0 for no second look
+	MinAspect float64 // length over breadth, from which a category is slender
+	Breadth   float64 // pixels that the thinnest category spans in a patch
+	Tolerance float64 // radians from upright, within which an object is taught
+}
+
 // Calibration tunes confidences and thresholds.
 type Calibration struct {
 	Frame, Box     Prior
-	TieVoteToBags  bool    // one weight for both, where boxes were given
+	HarderCopies   int     // of a fixed camera's photos, in crowds and other light
 	FrameContext   bool    // the frame's weight for the context, where boxes were guessed
 	LabelSmoothing bool    // by each guessed box's uncertainty
 	Blur           float64 // of each score in choosing a threshold, in log odds
-	AlarmCost      float64 // of a false alarm, against 1 for a miss
+	MinRecall      float64 // if set, the threshold rises until only this share of the right boxes would pass one log odds above it
+	AlarmCost      float64 // of a false box in a photo without the category, against 1 for any other and for a miss
 }
 
 // Prior is a Gaussian over a calibration's weights. A precision of 0 stands for 1.

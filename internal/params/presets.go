@@ -8,14 +8,25 @@ const noveltyWeight = -20
 // Default is the fastest preset.
 func Default() Params {
 	return Params{
-		Augment: Augment{Stops: 0.4, Zoom: 0.15, Shift: 4, Noise: 6},
+		Size: Size{Least: 320, ObjectSide: 38, EnlargedSide: 33, Enlargement: 2},
+		Augment: Augment{
+			Stops: 0.4, Zoom: 0.15, Shift: 4, Noise: 6, NightNoise: 10, NightContrast: 0.35, Shade: 1,
+			GreyShare: 0.15, NightShare: 0.15, ShadeShare: 0.5,
+		},
+		Paste:        Paste{Share: 0.6, Objects: 12, Area: 0.2, Beside: 0.5, MaxOverlap: 0.25, Zoom: 0.25, Stops: 0.5, Degrees: 8, Rise: 0.15, RowShare: 0.2, BlurShare: 0.15},
+		Background:   Background{Photos: 60, MinPhotos: 5, MaxOccupancy: 0.33, Empties: 12},
+		SelfTraining: SelfTraining{Rounds: 3, Passes: 3, OnForeground: -0.4, MinFill: 0.6, Sure: 0, Doubtful: -0.5},
 		Codebook: Codebook{
 			Parts:       model.Parts{EdgeFloor: 12, ColourWeight: 0.8, ColourGain: 3, TextureWeight: 1.4, TextureMargin: 2},
 			ColourWords: 32, ShapeWords: 48, ShapeColour: 0.27, Sharpness: 0.3,
 			Photos: 300, Patches: 24_000, ObjectShare: 0.7, FlatWeight: 0.1,
 		},
 		Whitening:  Whitening{Windows: 2400, Side: 7, Directions: [4]int{256, 128, 64, 40}, Ridge: 0.3, Contrast: 0.3},
-		Difference: Difference{Backgrounds: 60},
+		Difference: Difference{MinSpread: 0.18, Spreads: 2, AreaRange: 0.4, AspectRange: 1, Speck: 0.1},
+		Foreground: Foreground{
+			References: 3, LightChange: 0.25, Change: 0.14, NoiseGain: 2, Gap: 0.005, MinPixels: 24,
+			EdgeGain: 1.5, MinEdge: 0.2, ShadowDepth: 0.8, ShadowChroma: 0.15, ShadowWidth: 0.55,
+		},
 		Relevance: Relevance{
 			Proposals: 40, Budget: 80_000, Weight: 5, Cost: 0.3, GivenCost: 4, Rounds: 2, Negatives: 2000,
 			MinCertainty: 0.7, MinHeldOutAUC: 0.7,
@@ -24,13 +35,15 @@ func Default() Params {
 		Upright: Upright{Photos: 24, Similarity: 0.75},
 		Windows: Windows{SmallestArea: 16, MinArea: 40, MaxArea: 76, SizeMargin: 1.4, MinGain: 0.004},
 		Context: Context{Copies: 4, Rows: 4000, Ridges: []float32{0.1, 0.3, 1}, MirrorLeeway: 1.05, EasyAUC: 0.95},
-		Scene:   Scene{Photos: 40, Darker: 1.1, Brighter: 0.77, Leeway: 1.4},
+		Scene:   Scene{Photos: 40, Darker: 1.1, Brighter: 0.77, Leeway: 1.4, LookAlike: 0.65},
 		Mining: Mining{
 			Rounds: 8, VoteCost: 0.1, BagsCost: 0.3, PositivePhotos: 1000, NegativePhotos: 400, Negatives: 4000,
 			MaxWindows: 10_000, MaxBags: 6000, Batch: 10, WindowBias: 0.3, LevelBias: 0.5, ClutterShare: 0.4,
 			PositiveIoU: 0.5, NegativeIoU: 0.3, Jitter: 0.06,
 		},
-		Regressor: Regressor{Pictures: 500, Boxes: 8, Jitter: 0.15, MinIoU: 0.35, Ridge: 0.15},
+		Regressor:    Regressor{Pictures: 500, Boxes: 8, Jitter: 0.15, MinIoU: 0.35, Ridge: 0.15},
+		Discriminant: Discriminant{Pictures: 600, Rows: 3000, Jitter: 0.06, Ridge: 0.008, Geometry: 1, MinError: 0.03, MaxErrorRatio: 0.75},
+		Rectify:      Rectify{MinAspect: 2.5, Breadth: 28, Tolerance: 0.14},
 		Calibration: Calibration{
 			Frame: Prior{
 				Mean:      model.Terms{model.Vote: 2, model.Bags: 2, model.Context: 2, model.Novelty: noveltyWeight},
@@ -41,10 +54,10 @@ func Default() Params {
 				Mean:      model.Terms{model.Vote: 2.5, model.Bags: 2.5, model.Novelty: noveltyWeight},
 				Precision: model.Terms{model.Vote: 0.5, model.Bags: 0.5, model.Context: 3},
 			},
-			TieVoteToBags: true, FrameContext: true, LabelSmoothing: true, Blur: 0.7, AlarmCost: 2,
+			HarderCopies: 60, FrameContext: true, LabelSmoothing: true, Blur: 0.7, AlarmCost: 2,
 		},
 		Search: model.Search{
-			Voted: 10, Boxes: 32, Verified: 12, Promising: -0.4, RefineAbove: -1.25,
+			Voted: 16, Boxes: model.MaxBoxes, Verified: 12, Promising: -0.4, RefineAbove: -1.25,
 			PreNMSIoU: 0.6, NMSIoU: 0.3, VotingIoU: 0.4, Inside: 0.7, Softness: 0.5,
 		},
 		Paper: paper(),
@@ -62,6 +75,19 @@ func Accurate() Params {
 		Kernels: Kernels{Landmarks: 128, RelevanceLandmarks: 32, ShapeLandmarks: 128, PairLandmarks: 128, Fall: 1, Spacing: 0.5, Ridge: 1, PairRidge: 1},
 	}
 	return p
+}
+
+// AnyAngle also teaches every object turned.
+func (p *Params) AnyAngle() {
+	p.Augment.TurnShare = 0.6
+	p.Paste.Share, p.Paste.Degrees, p.Paste.Rise, p.Paste.Area = 0.9, 180, 0.5, 2
+	p.Paste.RowShare, p.Rectify.Patches = 0.5, 200
+}
+
+// Exact teaches that an object of another colour is none, and asks more of a box.
+func (p *Params) Exact() {
+	p.Augment.GreyShare, p.Augment.NightShare, p.Augment.RecolourShare = 0, 0, 0.35
+	p.Mining.Rounds, p.Calibration.MinRecall = p.Mining.Rounds*3/2, 0.95
 }
 
 func paper() Paper {

@@ -3,6 +3,7 @@
 package scene
 
 import (
+	"cmp"
 	"image"
 	"iter"
 	"math"
@@ -14,6 +15,7 @@ const (
 	Gear    = "gear"
 	Bracket = "bracket"
 	Nut     = "nut"
+	Bolt    = "bolt" // upright at an angle of 0
 )
 
 // Part is one part on the belt. It spans about a third of the frame's height.
@@ -21,6 +23,7 @@ type Part struct {
 	Kind  string
 	X, Y  float64 // its centre, in fractions of the frame's width and height
 	Angle float64 // in radians
+	Scale float64 // of that span, exactly. With 0 it varies a little
 }
 
 // Box is where a part is in a frame.
@@ -101,7 +104,7 @@ func (s *Scene) reach() float64 {
 }
 
 func (s *Scene) drop(kind string, x float64) Part {
-	return Part{kind, x, s.between(0.33, 0.67), s.between(0, 2*math.Pi)}
+	return Part{Kind: kind, X: x, Y: s.between(0.33, 0.67), Angle: s.between(0, 2*math.Pi)}
 }
 
 func (s *Scene) thing(p Part) thing {
@@ -109,13 +112,13 @@ func (s *Scene) thing(p Part) thing {
 	if !known {
 		panic("scene: there is no part called " + p.Kind)
 	}
-	return thing{p, shape, partRadius * s.between(0.93, 1.07)}
+	return thing{p, shape, partRadius * cmp.Or(p.Scale, s.between(0.93, 1.07))}
 }
 
 // litter scatters small things that are not parts along a stretch of the belt.
 func (s *Scene) litter(from, to float64) (things []thing) {
 	for x := from + s.between(0, 0.6); x < to; x += s.between(0.1, 0.7) {
-		at := Part{"", x, s.between(0.2, 0.8), s.between(0, 2*math.Pi)}
+		at := Part{X: x, Y: s.between(0.2, 0.8), Angle: s.between(0, 2*math.Pi)}
 		things = append(things, thing{at, scraps[s.random.IntN(len(scraps))], s.between(0.035, 0.06)})
 	}
 	return things

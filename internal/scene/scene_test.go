@@ -19,7 +19,7 @@ func TestTheSeedDecidesTheFrame(t *testing.T) {
 func TestABoxIsTightRoundItsPart(t *testing.T) {
 	for _, kind := range []string{Gear, Bracket, Nut} {
 		s := New(320, 240, 1)
-		frame, boxes := s.draw([]thing{s.thing(Part{kind, 0.3, 0.6, 1})}, 0, 0, 1)
+		frame, boxes := s.draw([]thing{s.thing(Part{Kind: kind, X: 0.3, Y: 0.6, Angle: 1})}, 0, 0, 1)
 		empty, _ := s.draw(nil, 0, 0, 1)
 		var changed image.Rectangle // a shadow is only darker, and the belt is darker and greener than any part
 		for y := range 240 {

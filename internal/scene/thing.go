@@ -27,6 +27,7 @@ var shapes = map[string]shape{
 		x, y = math.Abs(x), math.Abs(y)
 		return max(y-0.8, 0.866*x+0.5*y-0.8, -disc(x, y, 0.43))
 	}, colour{172, 182, 198}},
+	Bolt: {func(x, y float64) float64 { return min(slab(x, y, 0.14, 0.96), slab(x, y+0.82, 0.2, 0.14)) }, colour{205, 205, 200}},
 }
 
 // scraps share the parts' colours, so that colour alone does not tell a part.

@@ -21,11 +21,12 @@ type Candidate struct {
 type Evidence struct {
 	Frame      []model.Terms // for each category, those of its best box
 	Candidates []Candidate   // category by category, best vote first
+	Truncated  bool          // a category met Search.Boxes while its votes were still positive
 }
 
 // Clone returns evidence that outlasts the next frame.
 func (e *Evidence) Clone() Evidence {
-	return Evidence{slices.Clone(e.Frame), slices.Clone(e.Candidates)}
+	return Evidence{slices.Clone(e.Frame), slices.Clone(e.Candidates), e.Truncated}
 }
 
 // Decide is stage 7. It calibrates the candidates, sorts them, and drops each that overlaps a

@@ -151,6 +151,12 @@ func (e *Extractor) compose(changes []image.Rectangle) {
 	e.frames++
 }
 
+// Picture returns the last frame at the working size.
+func (e *Extractor) Picture() [3]pyramid.Plane {
+	channels := &e.pyramid.Levels[0].Channels
+	return [3]pyramid.Plane{channels[0].Plane, channels[1].Plane, channels[2].Plane}
+}
+
 // Context returns the last frame's context, which holds until the next call.
 func (e *Extractor) Context() []float32 {
 	e.context.Gather(e.Fields[e.model.FirstLevel:], e.Pooler)

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"seelatch/engine/internal/compose"
+	"seelatch/engine/internal/dense"
 	"seelatch/engine/internal/hierarchy"
 	"seelatch/engine/internal/verify"
 	"seelatch/engine/internal/vote"
@@ -15,6 +16,9 @@ import (
 
 // unvoted is the vote of a category that has no box: what training asks of a wrong window.
 const unvoted = -1
+
+// leastLikely bounds -ln P(category | box), so that one sure mistake does not sway a calibration.
+const leastLikely = 5
 
 // Locator finds the boxes in an Extractor's fields, and verifies them: stages 5 and 6.
 type Locator struct {
@@ -44,6 +48,7 @@ type slot struct {
 type worker struct {
 	scratch   *vote.Scratch
 	describer *verify.Describer
+	logits    [model.MaxVoted]float32
 }
 
 // NewLocator reads from the given extractor.
@@ -128,7 +133,9 @@ func (l *Locator) Locate(categories []model.Category, regressor *model.BoxRegres
 	}
 
 	ev.Candidates = slices.Grow(ev.Candidates[:0], len(l.voted)*e.model.Search.Boxes)
+	ev.Truncated = false
 	for s, c := range l.voted {
+		ev.Truncated = ev.Truncated || len(l.slots[s].hits) == e.model.Search.Boxes && l.slots[s].hits[e.model.Search.Boxes-1].Score > 0
 		for _, hit := range l.slots[s].hits {
 			candidate := Candidate{Category: c, Box: hit.Box, Terms: ev.Frame[c]}
 			candidate.Terms[model.Vote] = hit.Score
@@ -161,13 +168,17 @@ func (l *Locator) chooseVoted() {
 // scoreContext gives each category the terms of the whole frame.
 func (l *Locator) scoreContext() {
 	m, ev, context := l.extractor.model, &l.evidence, l.extractor.Context()
-	novelty := max(NoveltyDistance(m.Scene.Mean, context)/m.Scene.Radius-1, 0)
+	outside := novelty(m, context)
 	compose.Standardise(context, &m.Context)
 	ev.Frame, l.contextDue = ev.Frame[:0], false
+	rival := float32(unvoted)
+	if l.discriminates() {
+		rival = leastLikely
+	}
 	for c := range l.categories {
 		ev.Frame = append(ev.Frame, model.Terms{
-			model.Vote: unvoted, model.Bags: unvoted, model.Rival: unvoted,
-			model.Context: verify.Score(&l.categories[c].Context, context), model.Novelty: novelty,
+			model.Vote: unvoted, model.Bags: unvoted, model.Rival: rival,
+			model.Context: verify.Score(&l.categories[c].Context, context), model.Novelty: outside,
 		})
 	}
 }
@@ -191,13 +202,27 @@ func (l *Locator) Sides(box geom.Box) []float32 {
 	return l.workers[0].describer.DescribeSides(e.Fields[e.model.FirstLevel:], box, e.model.Mean)
 }
 
+// Detail describes a box for the discriminants, after moving it as a candidate would be.
+func (l *Locator) Detail(box geom.Box, regressor *model.BoxRegressor) []float32 {
+	e, describer := l.extractor, l.workers[0].describer
+	fields := e.Fields[e.model.FirstLevel:]
+	return describer.DescribeDetail(fields, describer.Refine(fields, box, e.model.Mean, regressor), e.model.Mean)
+}
+
 // verify fills in a candidate's terms of stage 6, and moves a good one onto the object.
 func (l *Locator) verify(worker, index int) {
 	candidate, m := &l.evidence.Candidates[index], l.extractor.model
 	l.scoreBags(worker, candidate)
-	if l.regressor != nil && strength(candidate.Terms) > m.Search.RefineAbove {
+	promising := strength(candidate.Terms) > m.Search.RefineAbove
+	if l.regressor != nil && promising {
 		candidate.Box = l.workers[worker].describer.Refine(l.extractor.Fields[m.FirstLevel:], candidate.Box, m.Mean, l.regressor)
 		l.scoreBags(worker, candidate)
+	}
+	if l.discriminates() {
+		candidate.Terms[model.Rival] = leastLikely
+		if promising {
+			l.discriminate(worker, candidate)
+		}
 	}
 	if l.finder != nil {
 		candidate.Terms[model.HierarchyScore] = hierarchy.Score(l.categories[candidate.Category].PartWeights, l.finder.Occurrences, candidate.Box)
@@ -214,6 +239,19 @@ func (l *Locator) scoreBags(worker int, candidate *Candidate) {
 			terms[model.Rival] = max(terms[model.Rival], s)
 		}
 	}
+}
+
+func (l *Locator) discriminates() bool { return l.categories[0].Discriminant.Weights != nil }
+
+// discriminate sets a candidate's rival term from the softmax of the discriminants.
+func (l *Locator) discriminate(worker int, candidate *Candidate) {
+	e, w := l.extractor, &l.workers[worker]
+	detail := w.describer.DescribeDetail(e.Fields[e.model.FirstLevel:], candidate.Box, e.model.Mean)
+	logits := w.logits[:len(l.voted)]
+	for n, c := range l.voted {
+		logits[n] = verify.Score(&l.categories[c].Discriminant, detail)
+	}
+	candidate.Terms[model.Rival] = min(dense.LogSum(logits)-logits[slices.Index(l.voted, candidate.Category)], leastLikely)
 }
 
 // strength ranks a category's boxes before there is a calibration.

@@ -106,3 +106,5 @@ func (b blob) box(size image.Point) image.Rectangle {
 	top, bottom := span(rows)
 	return image.Rect(left, top, right, bottom)
 }
+
+func abs(v int) int { return max(v, -v) }

@@ -33,6 +33,15 @@ func Planes(frame *image.YCbCr) [3]Plane {
 	return [3]Plane{{frame.Y, frame.YStride, r.Size()}, {frame.Cb, frame.CStride, chroma}, {frame.Cr, frame.CStride, chroma}}
 }
 
+// Crop is SubImage without its allocation. The area is measured from the frame's top left corner, and lies in it.
+func Crop(frame *image.YCbCr, area image.Rectangle) image.YCbCr {
+	view := *frame
+	view.Rect = area.Add(frame.Rect.Min)
+	luma, chroma := frame.YOffset(view.Rect.Min.X, view.Rect.Min.Y), frame.COffset(view.Rect.Min.X, view.Rect.Min.Y)
+	view.Y, view.Cb, view.Cr = frame.Y[luma:], frame.Cb[chroma:], frame.Cr[chroma:]
+	return view
+}
+
 // slack lets kernels read and write whole vectors past the end of a row.
 const slack = 32
 

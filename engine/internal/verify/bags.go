@@ -32,7 +32,7 @@ type Describer struct {
 
 // NewDescriber allocates a describer.
 func NewDescriber(dims int) *Describer {
-	return &Describer{make([]float32, max(model.BagsSize(dims), model.SidesSize(dims))), make([]float32, 3*dims), make([]simd.Tap, 0, 4*mostTaps)}
+	return &Describer{make([]float32, max(model.DetailSize(dims), model.SidesSize(dims))), make([]float32, 3*dims), make([]simd.Tap, 0, 4*mostTaps)}
 }
 
 // Describe returns model.BoxBags bags and then the similarities, which hold until the next call.

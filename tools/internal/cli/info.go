@@ -35,9 +35,17 @@ func (c infoCommand) Run(out console) error {
 		{"Words", strconv.Itoa(info.Words)},
 		{"Sampling", info.Sampling},
 		{"Terms", strings.Join(info.Terms, ", ")},
-		{},
-		{"Category", "Found from a confidence of"},
 	}
+	if crop := info.Crop; crop != nil {
+		rows = append(rows, []string{"Crop", fmt.Sprintf("%g,%g,%g,%g", crop[0], crop[1], crop[2], crop[3])})
+	}
+	if info.AnyAngle {
+		rows = append(rows, []string{"Angles", "any"})
+	}
+	if info.Exact {
+		rows = append(rows, []string{"Exact", "only what looks like the photos counts"})
+	}
+	rows = append(rows, []string{}, []string{"Category", "Found from a confidence of"})
 	for i, name := range info.Categories {
 		rows = append(rows, []string{name, fmt.Sprintf("%.2f", info.Thresholds[i])})
 	}

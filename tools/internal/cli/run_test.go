@@ -251,7 +251,9 @@ func TestEveryLabelFormatTeachesTheSamePack(t *testing.T) {
 func TestAFaultGetsOneLineAndLeavesThePackAlone(t *testing.T) {
 	t.Chdir(t.TempDir())
 	drawFolders(t, "photos", 10, 1)
-	must(t, photo.WriteJPEG("lonely/gear/1.jpg", image.NewGray(image.Rect(0, 0, 9, 9))))
+	for n := range 10 {
+		must(t, photo.WriteJPEG(fmt.Sprintf("lonely/gear/%d.jpg", n), image.NewGray(image.Rect(0, 0, 9, 9+n))))
+	}
 	write(t, "old.pack", "damaged")
 	stopped, stop := context.WithCancel(t.Context())
 	stop()
@@ -275,6 +277,8 @@ func TestAFaultGetsOneLineAndLeavesThePackAlone(t *testing.T) {
 		check(seelatch(t.Context(), strings.Fields(line)...), statusFailed, text)
 	}
 	for line, text := range map[string]string{
+		"train photos -o a.pack --crop 0,0,1":   "--crop must be",
+		"train photos -o a.pack --crop 0,0,2,1": "--crop must be",
 		"":                                      "seelatch --help",
 		"trian":                                 `did you mean "train"`,
 		"train photos":                          "--output",

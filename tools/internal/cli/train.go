@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -10,20 +11,23 @@ import (
 
 	"seelatch/capture"
 	"seelatch/engine/learn"
+	"seelatch/internal/geom"
 	"seelatch/internal/model"
 	"seelatch/tools/internal/dataset"
-	"seelatch/tools/internal/eval"
 	"seelatch/tools/internal/report"
 )
 
 type trainCommand struct {
-	Dir         string `arg:"" help:"A folder with a subfolder of photos for each category and one named background, or a labelled set."`
-	Output      string `short:"o" required:"" placeholder:"PACK" help:"The pack to write."`
-	Preset      string `enum:"default,accurate,paper" default:"default" help:"The method: ${enum}."`
-	IgnoreBoxes bool   `help:"Take only the labels from label files, and find the objects without their boxes."`
-	Size        int    `placeholder:"PX" help:"The long side that photos and frames are scaled to. Larger finds smaller things, more slowly. Default: 320."`
-	Hierarchy   bool   `help:"Also learn a hierarchy of parts. It is slower, and seldom better."`
-	Seed        uint64 `placeholder:"N" help:"Vary the random draws. The same photos and seed give the same pack."`
+	Dir         string    `arg:"" help:"A folder with a subfolder of photos for each category and one named background, or a labelled set."`
+	Output      string    `short:"o" required:"" placeholder:"PACK" help:"The pack to write."`
+	Preset      string    `enum:"default,accurate,paper" default:"default" help:"The method: ${enum}."`
+	IgnoreBoxes bool      `help:"Take only the labels from label files, and find the objects without their boxes."`
+	Size        int       `placeholder:"PX" help:"The long side that photos and frames are scaled to. Larger finds smaller things, more slowly. Default: chosen from the objects."`
+	Crop        []float64 `placeholder:"L,T,R,B" help:"Look only at this part of each photo and frame, in fractions. The pack keeps it."`
+	AnyAngle    bool      `help:"Find the objects however they are turned."`
+	Exact       bool      `help:"Count only things that look like the photos, colour included."`
+	Hierarchy   bool      `help:"Also learn a hierarchy of parts. It is slower, and seldom better."`
+	Seed        uint64    `placeholder:"N" help:"Vary the random draws. The same photos and seed give the same pack."`
 	reportFlag
 }
 
@@ -33,12 +37,16 @@ func (trainCommand) Help() string {
 	seelatch train photos -o cat.pack        # photos/cat, photos/background
 	seelatch train export -o parts.pack      # Pascal VOC, YOLO or COCO
 	seelatch train photos -o cat.pack --report cat.html
-	seelatch train garden -o bird.pack --size 640`
+	seelatch train belt -o bolt.pack --any-angle --exact
+	seelatch train garden -o bird.pack --crop 0.5,0,1,0.6`
 }
 
 func (c trainCommand) Validate() error {
 	if c.Size != 0 && (c.Size < model.MinSize || c.Size > model.MaxSize) {
 		return fmt.Errorf("--size must be from %d to %d pixels, and is %d", model.MinSize, model.MaxSize, c.Size)
+	}
+	if c.Crop != nil && (len(c.Crop) != 4 || !model.ValidCrop(geom.Box{Left: float32(c.Crop[0]), Top: float32(c.Crop[1]), Right: float32(c.Crop[2]), Bottom: float32(c.Crop[3])})) {
+		return errors.New("--crop must be left, top, right and bottom in fractions from 0 to 1, such as 0.25,0,0.75,1")
 	}
 	if c.Report != "" && filepath.Clean(c.Report) == filepath.Clean(c.Output) {
 		return fmt.Errorf("--report and -o both name %q: give each a file of its own", c.Report)
@@ -61,9 +69,9 @@ func (c trainCommand) Run(ctx context.Context, out console) error {
 		return err
 	}
 	bar := newProgress(out.stderr)
-	pack, summary, err := learn.Train(ctx, set.Photos, learn.Options{
-		Preset: learn.Preset(c.Preset), Size: c.Size, Seed: c.Seed, Hierarchy: c.Hierarchy, Progress: bar.show,
-	})
+	opt := learn.Options{Preset: learn.Preset(c.Preset), Size: c.Size, AnyAngle: c.AnyAngle, Exact: c.Exact, Seed: c.Seed, Hierarchy: c.Hierarchy, Progress: bar.show}
+	copy(opt.Crop[:], c.Crop)
+	pack, summary, err := learn.Train(ctx, set.Photos, opt)
 	bar.clear()
 	if err != nil {
 		return err
@@ -71,8 +79,14 @@ func (c trainCommand) Run(ctx context.Context, out console) error {
 	if err := pack.Save(c.Output); err != nil {
 		return err
 	}
-	fmt.Fprintf(out.stdout, "Learned %s from %s%s in %.1f s, and wrote %s.\n\n", counted(len(summary.Categories), "category", "categories"),
+	fmt.Fprintf(out.stdout, "Learned %s from %s%s in %.1f s, and wrote %s.\n", counted(len(summary.Categories), "category", "categories"),
 		counted(len(set.Photos), "photo", "photos"), ofPart(set), time.Since(start).Seconds(), printable(c.Output))
+	if err := printCost(out, pack, set.Photos[0], c.Size == 0); err != nil {
+		return err
+	}
+	if summary.RecoveredBackground {
+		fmt.Fprintln(out.stdout, "No background photo shows this scene, so it was recovered from the others.")
+	}
 	if err := printOutcomes(out, summary.Categories); err != nil {
 		return err
 	}
@@ -120,33 +134,4 @@ func ofPart(set dataset.Set) string {
 		return ""
 	}
 	return " of the " + set.Part + " part"
-}
-
-var boxSources = map[string]string{
-	"given":      "your boxes",
-	"difference": "comparing with the background",
-	"pattern":    "a pattern that recurs",
-	"relevance":  "what its photos share",
-}
-
-func printOutcomes(out console, outcomes []learn.Outcome) error {
-	fmt.Fprint(out.stdout, "On photos held out of training:\n\n")
-	rows := [][]string{{"Category", "Found in", "False alarms in", "Located by", "Verdict"}}
-	for _, o := range outcomes {
-		rows = append(rows, []string{o.Category, outOf(o.Found, o.Photos), outOf(o.FalseAlarms, o.Others), boxSources[o.BoxSource], verdict(o)})
-	}
-	return printTable(out.stdout, rows)
-}
-
-func verdict(o learn.Outcome) string {
-	counts := eval.Category{Photos: o.Photos, Found: o.Found, Others: o.Others, FalseAlarms: o.FalseAlarms}
-	switch misses, alarms := counts.Missed(), counts.Alarming(); {
-	case misses && alarms:
-		return "unreliable: add photos, or move the camera closer"
-	case misses:
-		return "often missed: add more photos of it"
-	case alarms:
-		return "false alarms: add more background photos"
-	}
-	return "good"
 }

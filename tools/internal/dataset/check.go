@@ -74,7 +74,7 @@ func (r *reader) checkAfter(entries []*entry, groups []copies) error {
 	if r.Testing || r.Viewing {
 		return nil
 	}
-	counts, boxed := map[string]int{}, map[string]bool{}
+	counts := map[string]int{}
 	for _, p := range r.set.Photos {
 		for _, name := range p.Labels {
 			counts[name]++
@@ -82,18 +82,12 @@ func (r *reader) checkAfter(entries []*entry, groups []copies) error {
 		if len(p.Labels) == 0 {
 			counts[background]++
 		}
-		for _, box := range p.Boxes {
-			boxed[box.Category] = true
-		}
 	}
 	if err := checkFolders(entries, groups, counts); err != nil {
 		return err
 	}
 	if err := r.checkBoxes(groups); err != nil {
 		return err
-	}
-	if len(r.set.Categories) == 1 && counts[background] == 0 && len(boxed) == 0 {
-		return fmt.Errorf("there is nothing to tell %q from: add photos of the same place without it to %s", r.set.Categories[0], filepath.Join(r.dir, background))
 	}
 	var few []string
 	for _, name := range append(slices.Clip(r.set.Categories), background) {

@@ -229,7 +229,6 @@ func TestFaultsAreNamed(t *testing.T) {
 		"set holds no photos":                         {"cat/": ""},
 		"dog holds no photos":                         {"cat/1.png": "a", "background/2.png": "b", "dog/.DS_Store": ""},
 		"has no category folders and no labels":       {"1.png": "a"},
-		`nothing to tell "cat" from`:                  {"cat/1.png": "a", "cat/day/2.png": "b", "background/": ""},
 		`none of the photos of "dog" can be rea`:      {"cat/1.png": "a", "dog/2.png": raw},
 		"1.xml: XML syntax error on line 1":           {"1.png": "a", "1.xml": voc("cat")[:60]},
 		"no data.yaml or classes.txt":                 {"1.png": "a", "1.txt": yoloCat},

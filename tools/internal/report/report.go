@@ -35,6 +35,7 @@ type Run struct {
 	// roughBoxes are those of the paper preset, which often cover only a part of the thing, and cannot be taught.
 	roughBoxes bool
 	warnings   []string
+	outcomes   []learn.Outcome // of training
 }
 
 // OfTesting is a run on photos that the pack was not taught with.
@@ -53,6 +54,7 @@ func OfTesting(packPath string, pack *modelpack.Pack, set dataset.Set, results [
 // OfTraining is a run on the training photos, each judged by a model that never saw it.
 func OfTraining(packPath string, pack *modelpack.Pack, set dataset.Set, summary learn.Summary) Run {
 	r, info := OfTesting(packPath, pack, set, make([]engine.Result, len(set.Photos))), pack.Info()
+	r.outcomes = summary.Categories
 	r.training, r.warnings = true, append(r.warnings, summary.Warnings...)
 	for i, trial := range summary.Trials {
 		result := &r.results[i]

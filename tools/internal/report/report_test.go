@@ -113,6 +113,9 @@ func TestThePageSaysWhenTheSurroundingsWereLearned(t *testing.T) {
 		photos = append(photos, photoOf("screw.jpg", frame, "screw"), photoOf("belt.jpg", belt.Background()))
 	}
 	run, err := train(photos, learn.Default)
+	for i := 0; i < len(run.taught); i += 2 { // as if training had boxed the screws, and still learned the gears
+		run.taught[i] = []learn.Box{{Category: "screw", Rect: image.Rect(0, 0, 4, 1).Add(image.Pt(width/2, height/3+i/2))}}
+	}
 	if page := pageOf(t, run, err); !strings.Contains(page, "add background photos of the same places") || sectionOf(page, "confusion") != "" {
 		_, verdicts, _ := strings.Cut(page, "<tbody>")
 		t.Errorf("the page says %.400s", verdicts)
@@ -158,6 +161,7 @@ func TestVerdictsAndAdvice(t *testing.T) {
 		advice  string
 	}{
 		{findings{Category: counts(18, 2), alarmsOnBackground: 2, occluded: occlusionTest{12, 5}}, verdict{"good", good}, "Nothing to mend"},
+		{findings{Category: counts(20, 0), doubt: "too small: train with --size 640"}, verdict{"too small", poor}, "--size 640"},
 		{findings{Category: counts(17, 0)}, verdict{"often missed", poor}, "missed in 3 of its 20"},
 		{findings{Category: counts(7, 0), reviewable: true}, verdict{"often missed", bad}, "seelatch review"},
 		{findings{Category: counts(20, 3), alarmsOnBackground: 3}, verdict{"false alarms", poor}, "3 photos of the background"},

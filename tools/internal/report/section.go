@@ -53,6 +53,11 @@ func (s categoryRun) section(ctx context.Context) (section, error) {
 		return section{}, err
 	}
 	f := findings{Category: s.Category, training: s.training, occluded: occluded, takenFor: s.takenFor}
+	for _, o := range s.outcomes {
+		if o.Category == s.Name && o.Verdict != "good" {
+			f.doubt = o.Verdict
+		}
+	}
 	f.reviewable = s.training && !s.roughBoxes && s.Boxed < s.Photos
 	f.alarmsOnBackground, f.alarmsOn = s.alarmSources(alarms)
 	out.Rates, out.Verdict, out.Advice = f.rates(), f.verdict(), f.advice()

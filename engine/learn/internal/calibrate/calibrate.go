@@ -30,8 +30,7 @@ type Input struct {
 	Params   params.Calibration
 	Set      samples.Set
 	Evidence []pipeline.Evidence // of each photo
-	Given    []int               // the categories whose boxes mostly came from the user
-	Guessed  []int               // and those whose boxes were mostly chosen by relevance
+	Guessed  []int               // the categories whose boxes were mostly chosen by relevance
 }
 
 // Fit returns a model's categories with their calibrations and thresholds.
@@ -42,11 +41,6 @@ func Fit(in *Input, m model.Model) []model.Category {
 		for c := range m.Categories {
 			inFrame[c] = append(inFrame[c], observation{terms: in.Evidence[i].Frame[c], right: in.Set.Photos[i].Shows(c)})
 			inBox[c] = append(inBox[c], judgeBoxes(&in.Set.Photos[i], c, &in.Evidence[i])...)
-		}
-	}
-	for _, c := range in.Given {
-		if in.Params.TieVoteToBags {
-			tieVoteToBags(inBox[c])
 		}
 	}
 	frames, boxes := fitCalibrations(inFrame, in.Params.Frame), fitCalibrations(inBox, in.Params.Box)
@@ -62,9 +56,8 @@ func Fit(in *Input, m model.Model) []model.Category {
 			category.InBox = withLabelSmoothing(category.InBox, observations)
 		}
 	}
-	for c := range m.Categories {
-		shown, others := BestBoxes(in.Set, in.Evidence, c, &m.Categories[c].InBox)
-		m.Categories[c].Threshold = chooseThreshold(&in.Params, shown, others)
+	for c, tally := range Match(in.Set, in.Evidence, &m) {
+		m.Categories[c].Threshold = chooseThreshold(&in.Params, tally)
 	}
 	return m.Categories
 }
@@ -91,17 +84,17 @@ type observation struct {
 	doubt float32 // the probability that a box which is taken for right is misplaced
 }
 
-// judgeBoxes judges a category's boxes in a photo. Without given boxes, all that is known is that the best one should be right.
+// judgeBoxes judges a category's boxes in a photo. Where they are not all known, all that is known is that the best one should be right.
 func judgeBoxes(photo *samples.Photo, category int, evidence *pipeline.Evidence) (observations []observation) {
 	for _, candidate := range evidence.Candidates {
 		if candidate.Category != category {
 			continue
 		}
-		if photo.Unboxed(category) {
+		if !photo.Complete(category) {
 			return []observation{{terms: evidence.Frame[category], right: true, doubt: doubt(photo, category)}}
 		}
 		hit := slices.IndexFunc(photo.Annotations, func(a samples.Annotation) bool { return a.Category == category && a.Box.IoU(candidate.Box) > 0.5 })
-		if hit < 0 || !photo.Annotations[hit].Difficult {
+		if hit < 0 && !photo.Obscure(category, candidate.Box) || hit >= 0 && !photo.Annotations[hit].Difficult {
 			observations = append(observations, observation{terms: candidate.Terms, right: hit >= 0})
 		}
 	}

@@ -12,8 +12,8 @@ import (
 // ownPrecision holds a category near the calibration of all categories together.
 const ownPrecision = 4
 
-// held is a precision that keeps a weight at its mean.
-const held = 1e8
+// Held is a precision that keeps a weight at its mean.
+const Held = 1e8
 
 // priorVectors appends the bias, and gives a term without a stated precision that of 1.
 func priorVectors(p params.Prior) (mean, precision []float64) {
@@ -31,11 +31,17 @@ func fitCalibrations(observations [][]observation, p params.Prior) []model.Calib
 	}
 	mean, precision := priorVectors(p)
 	shared := fitSigned(slices.Concat(outcomes...), mean, precision)
+	own := slices.Repeat([]float64{ownPrecision}, len(shared))
+	for term := range precision {
+		if precision[term] == Held {
+			own[term] = Held
+		}
+	}
 	calibrations := make([]model.Calibration, len(observations))
 	for c := range calibrations {
 		w := shared
 		if len(observations) > 1 {
-			w = fitSigned(outcomes[c], shared, slices.Repeat([]float64{ownPrecision}, len(shared)))
+			w = fitSigned(outcomes[c], shared, own)
 		}
 		for term := range model.TermCount {
 			calibrations[c].Weights[term] = float32(w[term])
@@ -68,10 +74,10 @@ func fitSigned(outcomes []fit.Outcome, mean, precision []float64) []float64 {
 	for {
 		w, settled := fit.Logistic(outcomes, mean, precision), true
 		for term := range model.TermCount {
-			if precision[term] == held {
+			if precision[term] == Held {
 				w[term] = 0
 			} else if w[term] != 0 && w[term] < 0 != (term == model.Rival || term == model.Novelty) {
-				mean[term], precision[term], settled = 0, held, false
+				mean[term], precision[term], settled = 0, Held, false
 			}
 		}
 		if settled {
@@ -80,21 +86,12 @@ func fitSigned(outcomes []fit.Outcome, mean, precision []float64) []float64 {
 	}
 }
 
-// tieVoteToBags makes a fit give both one weight. Left free, it trusts the vote too little: see docs/method.md.
-func tieVoteToBags(observations []observation) {
-	for i := range observations {
-		terms := &observations[i].terms
-		mean := (terms[model.Vote] + terms[model.Bags]) / 2
-		terms[model.Vote], terms[model.Bags] = mean, mean
-	}
-}
-
 // withContext gives a calibration another weight for the context, and fits its bias again.
 func withContext(c model.Calibration, weight float32, observations []observation) model.Calibration {
 	c.Weights[model.Context] = weight
 	mean, precision := priorVectors(params.Prior{Mean: c.Weights})
 	for term := range model.TermCount {
-		precision[term] = held
+		precision[term] = Held
 	}
 	mean[model.TermCount] = float64(c.Bias)
 	c.Bias = float32(fit.Logistic(outcomesOf(observations), mean, precision)[model.TermCount])

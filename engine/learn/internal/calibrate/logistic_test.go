@@ -20,19 +20,6 @@ func drawnObservations() []observation {
 	return observations
 }
 
-func TestTiedTermsGetOneWeight(t *testing.T) {
-	observations := drawnObservations()
-	gap := func() float64 {
-		w := fitCalibrations([][]observation{observations}, params.Default().Calibration.Box)[0].Weights
-		return float64(w[model.Bags] - w[model.Vote])
-	}
-	free := gap()
-	tieVoteToBags(observations)
-	if tied := gap(); free < 2 || math.Abs(tied) > 0.01 {
-		t.Errorf("the weights differ by %v when free, and by %v when tied", free, tied)
-	}
-}
-
 func TestAnotherContextWeightKeepsConfidencesTrueOnAverage(t *testing.T) {
 	observations := drawnObservations()
 	c := withContext(fitCalibrations([][]observation{observations}, params.Default().Calibration.Box)[0], 4, observations)

@@ -2,6 +2,7 @@ package calibrate
 
 import (
 	"math"
+	"slices"
 
 	"seelatch/engine/internal/fit"
 	"seelatch/engine/internal/pipeline"
@@ -10,42 +11,112 @@ import (
 	"seelatch/internal/params"
 )
 
-// BestBoxes returns the held-out log odds of a category's best box, in the photos that show it and in the others.
-func BestBoxes(set samples.Set, evidence []pipeline.Evidence, category int, inBox *model.Calibration) (shown, others []float64) {
-	for i := range set.Photos {
-		best := math.Inf(-1)
-		for _, candidate := range evidence[i].Candidates {
-			if candidate.Category == category {
-				best = max(best, inBox.LogOdds(candidate.Terms))
-			}
-		}
-		if set.Photos[i].Shows(category) {
-			shown = append(shown, best)
-		} else {
-			others = append(others, best)
-		}
-	}
-	return shown, others
+// countIoU is the overlap from which a box counts its object. It is lower than a well placed box needs.
+const countIoU = 0.3
+
+// Tally is what a category's held-out boxes found, before any threshold.
+type Tally struct {
+	Objects int
+	Boxes   []Judged
 }
 
-// chooseThreshold minimises the share of misses plus the weighted share of false alarms. Each photo's
-// score is blurred, so that where the two kinds lie apart the threshold falls in the middle of the gap.
-func chooseThreshold(p *params.Calibration, shown, others []float64) float32 {
-	if len(others) == 0 {
-		return 0.5
+// Judged is one box that is left after non-maximum suppression.
+type Judged struct {
+	Photo   int
+	LogOdds float64
+	Right   bool // it is the likeliest on an object
+	Alarm   bool // its photo does not show the category
+}
+
+// Match pairs boxes with objects, for each category. Where the objects are not all known, a photo counts as one, and its best box finds it.
+func Match(set samples.Set, evidence []pipeline.Evidence, m *model.Model) []Tally {
+	tallies := make([]Tally, len(set.Names))
+	for i := range set.Photos {
+		photo := &set.Photos[i]
+		for _, c := range photo.Open {
+			tallies[c].Objects++
+		}
+		for _, a := range photo.Annotations {
+			if !a.Difficult && photo.Complete(a.Category) {
+				tallies[a.Category].Objects++
+			}
+		}
+		taken, seen := make([]bool, len(photo.Annotations)), make([]bool, len(set.Names))
+		for _, box := range pipeline.Decide(slices.Clone(evidence[i].Candidates), m) {
+			c := box.Category
+			judged := Judged{Photo: i, LogOdds: box.LogOdds, Alarm: !photo.Shows(c)}
+			counts := !photo.Obscure(c, box.Box)
+			if !photo.Complete(c) {
+				judged.Right, counts, seen[c] = true, !seen[c], true
+			} else if n := nearest(photo, &box, taken); n >= 0 {
+				judged.Right, counts, taken[n] = true, !photo.Annotations[n].Difficult, !photo.Annotations[n].Difficult
+			}
+			if counts {
+				tallies[c].Boxes = append(tallies[c].Boxes, judged)
+			}
+		}
 	}
-	best, lowest := 0.0, math.Inf(1)
-	for logOdds := -2.2; logOdds <= 3; logOdds += 0.05 {
-		var cost float64
-		for _, s := range shown {
-			cost += fit.Sigmoid((logOdds-s)/p.Blur) / float64(len(shown))
-		}
-		for _, s := range others {
-			cost += p.AlarmCost * fit.Sigmoid((s-logOdds)/p.Blur) / float64(len(others))
-		}
-		if cost < lowest {
-			best, lowest = logOdds, cost
+	return tallies
+}
+
+// nearest returns the free annotation that a box counts, or -1.
+func nearest(photo *samples.Photo, box *pipeline.Candidate, taken []bool) int {
+	best, most := -1, float32(countIoU)
+	for n, a := range photo.Annotations {
+		if overlap := a.Box.IoU(box.Box); a.Category == box.Category && !taken[n] && overlap > most {
+			best, most = n, overlap
 		}
 	}
-	return float32(math.Round(fit.Sigmoid(best)*100) / 100)
+	return best
+}
+
+// mostLogOdds bounds a threshold.
+const mostLogOdds = 3
+
+func chooseThreshold(p *params.Calibration, t Tally) float32 {
+	logOdds := bestFMeasure(p, t)
+	var right []float64
+	for _, b := range t.Boxes {
+		if b.Right {
+			right = append(right, b.LogOdds)
+		}
+	}
+	if p.MinRecall > 0 && len(right) > 0 {
+		slices.Sort(right)
+		logOdds = max(logOdds, min(right[int((1-p.MinRecall)*float64(len(right)))]-1, mostLogOdds))
+	}
+	return float32(math.Round(fit.Sigmoid(logOdds)*100) / 100)
+}
+
+// WithThreshold shifts a category's confidences, so that the same boxes pass another threshold.
+func WithThreshold(c model.Category, threshold float32) model.Category {
+	logit := func(p float32) float32 { return float32(math.Log(float64(p / (1 - p)))) }
+	c.InBox.Bias, c.Threshold = c.InBox.Bias+logit(threshold)-logit(c.Threshold), threshold
+	return c
+}
+
+// bestFMeasure returns the log odds that maximise the F-measure of all boxes. Each score is blurred, so that
+// where right and wrong boxes lie apart the result falls in the middle of the gap.
+func bestFMeasure(p *params.Calibration, t Tally) (best float64) {
+	if !slices.ContainsFunc(t.Boxes, func(b Judged) bool { return !b.Right }) {
+		return 0
+	}
+	highest := 0.0
+	for logOdds := -2.2; logOdds <= mostLogOdds; logOdds += 0.05 {
+		var right, wrong float64
+		for _, b := range t.Boxes {
+			switch passes := fit.Sigmoid((b.LogOdds - logOdds) / p.Blur); {
+			case b.Right:
+				right += passes
+			case b.Alarm:
+				wrong += p.AlarmCost * passes
+			default:
+				wrong += passes
+			}
+		}
+		if f := 2 * right / (right + wrong + float64(t.Objects)); f > highest {
+			best, highest = logOdds, f
+		}
+	}
+	return best
 }

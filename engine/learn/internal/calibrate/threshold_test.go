@@ -1,23 +1,42 @@
 package calibrate
 
 import (
+	"math"
+	"slices"
 	"testing"
 
+	"seelatch/engine/internal/fit"
+	"seelatch/internal/model"
 	"seelatch/internal/params"
 )
 
-func TestThresholds(t *testing.T) {
+func boxes(count int, logOdds float64, right bool) []Judged {
+	return slices.Repeat([]Judged{{LogOdds: logOdds, Right: right}}, count)
+}
+
+func TestChooseThreshold(t *testing.T) {
 	for name, c := range map[string]struct {
-		shown, others []float64
-		low, high     float32
+		boxes     []Judged
+		minRecall float64
+		from, to  float64 // log odds
 	}{
-		"a little above the middle of a gap": {[]float64{4, 4}, []float64{-4, -4}, 0.52, 0.6},
-		"a gap that lies high":               {[]float64{5, 6}, []float64{-1, -2}, 0.85, 0.92},
-		"no others":                          {[]float64{1}, nil, 0.5, 0.5},
-		"never under a tenth":                {[]float64{-3}, []float64{-9}, 0.1, 0.1},
+		"in the gap":            {slices.Concat(boxes(20, 4, true), boxes(20, -2, false)), 0, 0.5, 1.5},
+		"under a crowd's weak":  {slices.Concat(boxes(4, 5, true), boxes(16, 0, true), boxes(20, -4, false)), 0, -2.3, -1},
+		"no wrong box":          {boxes(20, 4, true), 0, 0, 0},
+		"close under the right": {slices.Concat(boxes(20, 3.5, true), boxes(20, -4, false)), 0.95, 2.4, 2.6},
 	} {
-		if got := chooseThreshold(new(params.Default().Calibration), c.shown, c.others); got < c.low || got > c.high {
-			t.Errorf("%s: got %v, want %v to %v", name, got, c.low, c.high)
+		p := params.Default().Calibration
+		p.MinRecall = c.minRecall
+		if got := float64(chooseThreshold(&p, Tally{Objects: 20, Boxes: c.boxes})); got < fit.Sigmoid(c.from) || got > fit.Sigmoid(c.to) {
+			t.Errorf("%s: the threshold is %v, and not from %.2f to %.2f", name, got, fit.Sigmoid(c.from), fit.Sigmoid(c.to))
 		}
+	}
+}
+
+func TestWithThresholdPassesTheSameBoxes(t *testing.T) {
+	before := model.Category{InBox: model.Calibration{Bias: float32(math.Log(0.2 / 0.8))}, Threshold: 0.2}
+	after := WithThreshold(before, 0.7)
+	if confidence := fit.Sigmoid(after.InBox.LogOdds(model.Terms{})); after.Threshold != 0.7 || math.Abs(confidence-0.7) > 1e-6 {
+		t.Errorf("a box at the threshold has the confidence %v, against %v", confidence, after.Threshold)
 	}
 }

@@ -37,7 +37,7 @@ func (m *miner) samples(t *categoryTrainer) (h mined) {
 		case a.Difficult:
 		case a.Category == t.category:
 			h.bags = append(h.bags, m.bags(jittered(a.Box, m.in.Params.Mining.Jitter, m.random), true), m.bags(jittered(a.Box, m.in.Params.Mining.Jitter, m.random), true))
-		case m.negative(t.category, a.Box) && (!a.Found || !m.photo.Shows(t.category)):
+		case m.negative(t.category, a.Box) && (!a.Found || m.photo.Complete(t.category)):
 			h.bags = append(h.bags, m.bags(jittered(a.Box, m.in.Params.Mining.Jitter, m.random), false))
 		}
 	}
@@ -52,7 +52,8 @@ func (m *miner) bags(box geom.Box, positive bool) fit.Sample {
 // may be more of them, so only a badly placed box is.
 func (m *miner) negative(category int, box geom.Box) bool {
 	overlap := m.photo.Overlap(category, box)
-	return overlap <= m.in.Params.Mining.NegativeIoU && (overlap > 0.1 || !m.photo.Unboxed(category))
+	wrong := overlap <= m.in.Params.Mining.NegativeIoU || overlap < m.in.Params.Mining.PositiveIoU && m.photo.Held(category, box) > 1
+	return wrong && !m.photo.Obscure(category, box) && (overlap > 0.1 || m.photo.Complete(category))
 }
 
 // windows returns the window that fits each instance best, and the negative ones that score best: anywhere, and beside each instance.

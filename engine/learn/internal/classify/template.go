@@ -24,7 +24,7 @@ type categoryTrainer struct {
 }
 
 // Templates fits the vote (Eq. 16) and the bags by hard negative mining. It takes the categories with their
-// windows, and returns copies with those two filled in.
+// windows, and returns copies with those two filled in. Folds without categories are not fitted.
 func Templates(ctx context.Context, in *Input, categories samples.ByFold[[]model.Category]) (samples.ByFold[[]model.Category], error) {
 	var trainers []*categoryTrainer
 	for c, category := range categories[samples.All] {
@@ -46,7 +46,9 @@ func Templates(ctx context.Context, in *Input, categories samples.ByFold[[]model
 		}
 		err := step.Each(ctx, samples.Folds*len(batch), func(_, i int) {
 			t, fold := batch[i/samples.Folds], i%samples.Folds
-			categories[fold][t.category].Template = t.fitTemplate(in, t.windows.Without(fold))
+			if categories[fold] != nil {
+				categories[fold][t.category].Template = t.fitTemplate(in, t.windows.Without(fold))
+			}
 		})
 		if err != nil {
 			return categories, err
@@ -54,9 +56,7 @@ func Templates(ctx context.Context, in *Input, categories samples.ByFold[[]model
 		err = step.Each(ctx, len(batch), func(_, b int) {
 			t := batch[b]
 			categories[samples.All][t.category].Template = t.template
-			for fold, bags := range t.fitBags(in) {
-				categories[fold][t.category].Bags = bags
-			}
+			t.fitBags(in, categories)
 			*t = categoryTrainer{}
 		})
 		if err != nil {
@@ -121,16 +121,14 @@ func mine(ctx context.Context, in *Input, step *job.Step, batch []*categoryTrain
 // roundCopy is a photo as one round sees it.
 func roundCopy(in *Input, photo *samples.Photo, round int, r *rand.Rand) *samples.Photo {
 	a := in.augment(round, photo, r)
-	// A fixed camera is left on as the light fails.
-	if in.FixedCamera && round >= 2 && r.IntN(2) == 0 {
-		a.Noise = in.Params.Augment.Noise * r.Float64()
+	if round < 2 {
+		return a.Of(photo)
 	}
-	photo = a.Of(photo)
-	// Background photos are much alike, so later rounds get more from some of them with clutter added.
-	if len(photo.Labels) == 0 && round >= 2 && r.Float64() < in.Params.Mining.ClutterShare {
-		return &samples.Photo{Picture: samples.Clutter(photo.Picture, 3<<r.IntN(7), r)}
+	// Background photos are much alike, so some of them get clutter.
+	if len(photo.Labels) == 0 && r.Float64() < in.Params.Mining.ClutterShare {
+		photo = &samples.Photo{Picture: samples.Clutter(photo.Picture, 3<<r.IntN(7), r), Fold: photo.Fold}
 	}
-	return photo
+	return in.harder(photo, a, r)
 }
 
 func (t *categoryTrainer) fitTemplate(in *Input, windows []fit.Sample) model.Template {
@@ -152,7 +150,7 @@ func (t *categoryTrainer) fitTemplate(in *Input, windows []fit.Sample) model.Tem
 }
 
 // fitBags fits verification to the windows that the template was taught with.
-func (t *categoryTrainer) fitBags(in *Input) (bags samples.ByFold[model.Linear]) {
+func (t *categoryTrainer) fitBags(in *Input, into samples.ByFold[[]model.Category]) {
 	size := model.BagsSize(in.Space.Model.Dims())
 	z := svm.NewZScores(t.bags.Samples, size)
 	for i := range t.bags.Samples {
@@ -162,9 +160,10 @@ func (t *categoryTrainer) fitBags(in *Input) (bags samples.ByFold[model.Linear])
 	solve := func(set []fit.Sample) model.Linear {
 		return z.Linear(fit.Hinge(set, size+simd.Lanes, in.Job.Random(job.Fit, t.category)))
 	}
-	bags[samples.All] = solve(t.bags.Samples) // first, since the folds start from its dual weights
+	into[samples.All][t.category].Bags = solve(t.bags.Samples) // first, since the folds start from its dual weights
 	for fold := range samples.Folds {
-		bags[fold] = solve(t.bags.Without(fold))
+		if into[fold] != nil {
+			into[fold][t.category].Bags = solve(t.bags.Without(fold))
+		}
 	}
-	return bags
 }

@@ -20,8 +20,10 @@ func Turns(ctx context.Context, in *Input) ([]bool, error) {
 		}
 		for n, i := range samples.Some(in.Set.Showing(c), in.Params.Upright.Photos) {
 			photo := &in.Set.Photos[i]
-			addFirstInstance(upright[photo.Fold], in.Space, worker, photo, c)
-			addFirstInstance(turned[photo.Fold], in.Space, worker, samples.Augmentation{Quarters: 1 + n%3}.Of(photo), c)
+			if instance := firstInstance(in.Space, worker, photo, c); instance != nil {
+				simd.AddScaled(upright[photo.Fold], instance, 1)
+				simd.AddScaled(turned[photo.Fold], firstInstance(in.Space, worker, samples.Augmentation{Quarters: 1 + n%3}.Of(photo), c), 1)
+			}
 		}
 		// Only photos of different folds are compared, since near copies are always alike.
 		var alike, alikeTurned float32
@@ -37,15 +39,15 @@ func Turns(ctx context.Context, in *Input) ([]bool, error) {
 	})
 }
 
-// addFirstInstance adds the whitened features of a category's first instance to a sum.
-func addFirstInstance(sum []float32, space *features.Space, worker int, photo *samples.Photo, category int) {
+// firstInstance returns the whitened features of a category's first instance, or nil.
+func firstInstance(space *features.Space, worker int, photo *samples.Photo, category int) []float32 {
 	for _, a := range photo.Annotations {
 		if a.Category == category && !a.Difficult {
-			pipe := space.Pipelines[worker]
+			pipe, first := space.Pipelines[worker], space.Model.FirstLevel
 			pipe.Extract(photo.Picture)
-			level := verify.Level(pipe.Fields, a.Box)
-			simd.AddScaled(sum, space.Whitened(pipe, level, a.Box.Rect(pipe.Grids[level]), 0), 1)
-			return
+			level := first + verify.Level(pipe.Fields[first:], a.Box)
+			return space.Whitened(pipe, level, a.Box.Rect(pipe.Grids[level]), 0)
 		}
 	}
+	return nil
 }

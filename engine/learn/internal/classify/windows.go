@@ -18,14 +18,18 @@ func (e extent) side() float64 { return math.Sqrt(e.width * e.height) }
 
 func (e extent) scaled(factor float64) extent { return extent{e.width * factor, e.height * factor} }
 
-// extents lists those of a category's boxes, smallest first.
-func extents(set samples.Set, category int) []extent {
+// extents lists those of a category's boxes, as they are and turned by some angles, smallest first.
+func extents(set samples.Set, category int, degrees ...float64) []extent {
 	var all []extent
 	for i := range set.Photos {
 		photo := &set.Photos[i]
 		for _, m := range photo.Annotations {
-			if m.Category == category && !m.Difficult {
-				all = append(all, extent{float64(m.Box.Width()) * float64(photo.Grid().X), float64(m.Box.Height()) * float64(photo.Grid().Y)})
+			if m.Category != category || m.Difficult {
+				continue
+			}
+			for _, turn := range append(degrees, 0) {
+				box := samples.Augmentation{Degrees: turn}.Box(photo, m)
+				all = append(all, extent{float64(box.Width()) * float64(photo.Grid().X), float64(box.Height()) * float64(photo.Grid().Y)})
 			}
 		}
 	}
@@ -33,21 +37,16 @@ func extents(set samples.Set, category int) []extent {
 	return all
 }
 
-// LowerQuartile is the side, in pixels at the working size, under which a quarter of a category's boxes lie. It is 0 without boxes.
-func LowerQuartile(set samples.Set, category int) float64 {
-	boxes := extents(set, category)
-	if len(boxes) == 0 {
-		return 0
-	}
-	return boxes[len(boxes)/4].side() * pyramid.Step
-}
-
 // Windows gives each category the box shapes and levels that its boxes need. It also returns the finest level that any needs.
 func Windows(in *Input) (windows [][]model.Window, firstLevel int) {
 	size := in.Space.Model.Size
 	windows, firstLevel = make([][]model.Window, len(in.Set.Names)), model.CoarsestFirstLevel(size)
 	in.Job.Pool.Run(len(windows), func(_, c int) {
-		boxes := extents(in.Set, c)
+		var degrees []float64
+		for turn := 10.0; turn < 180 && in.Params.Augment.TurnShare > 0; turn += 10 {
+			degrees = append(degrees, turn)
+		}
+		boxes := extents(in.Set, c, degrees...)
 		if len(boxes) == 0 {
 			side := float64(size) / pyramid.Step / 2
 			boxes = []extent{{side, side}}

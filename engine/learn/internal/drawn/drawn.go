@@ -18,10 +18,10 @@ const Size = 160
 
 // Photo has the parts that a scene drew as given boxes of the first category.
 func Photo(frame *image.YCbCr, boxes []scene.Box) samples.Photo {
-	photo := samples.Photo{Picture: frame, Size: frame.Rect.Size()}
+	photo := samples.Photo{Picture: frame, Area: frame.Rect}
 	for _, box := range boxes {
 		photo.Labels = []int{0}
-		photo.Annotations = append(photo.Annotations, samples.Annotation{Box: geom.FromRect(box.Rect, photo.Size)})
+		photo.Annotations = append(photo.Annotations, samples.Annotation{Box: geom.FromRect(box.Rect, frame.Rect.Size())})
 	}
 	return photo
 }
@@ -33,9 +33,9 @@ func Prepare(t *testing.T, photos []samples.Photo) (*job.Job, *params.Params, sa
 		t.Skip("training takes minutes under emulation")
 	}
 	samples.AssignFolds(photos)
-	j, p, set := job.New(0, nil), new(params.Default()), samples.Set{Names: []string{"part"}, Photos: photos}
+	j, p, set := job.New(0, nil), new(params.Default()), samples.Set{Size: Size, Names: []string{"part"}, Photos: photos}
 	p.Codebook.Patches = 6000
-	space, err := features.Learn(t.Context(), j, p, set, Size)
+	space, err := features.Learn(t.Context(), j, p, set)
 	if err != nil {
 		t.Fatal(err)
 	}

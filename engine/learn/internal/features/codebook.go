@@ -17,8 +17,8 @@ import (
 )
 
 // Learn clusters patches from all categories into words, and measures how compositions of those words vary.
-func Learn(ctx context.Context, j *job.Job, p *params.Params, set samples.Set, size int) (*Space, error) {
-	m := model.Model{Size: size, Search: p.Search, Parts: p.Codebook.Parts}
+func Learn(ctx context.Context, j *job.Job, p *params.Params, set samples.Set) (*Space, error) {
+	m := model.Model{Size: set.Size, Search: p.Search, Parts: p.Codebook.Parts}
 	descriptors, err := drawPatches(ctx, j, &p.Codebook, set, &m)
 	if err != nil {
 		return nil, err

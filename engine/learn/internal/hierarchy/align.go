@@ -16,12 +16,16 @@ import (
 // Propose aligns a category's photos by the parts that their likeliest boxes share, and adds the box
 // of each photo's best parse to its proposals. A photo is parsed with the part weights of the other folds.
 func Propose(ctx context.Context, from *localize.Input, proposals [][]localize.Proposal) ([][]localize.Proposal, error) {
-	in := &Input{from.Job, from.Set, from.Space}
+	space, err := from.Space(ctx)
+	if err != nil {
+		return nil, err
+	}
+	in := &Input{from.Job, from.Set, space}
 	photos, err := in.parseUnboxed(ctx)
 	if err != nil {
 		return nil, err
 	}
-	open, weights := localize.Unboxed(in.Set), make([][samples.Folds][]model.PartWeight, len(in.Set.Names))
+	open, weights := localize.Open(in.Set), make([][samples.Folds][]model.PartWeight, len(in.Set.Names))
 	in.Job.Pool.Run(len(open), func(_, n int) {
 		cases := likeliestBoxes(in.Set, open[n], proposals)
 		for fold := range samples.Folds {

@@ -36,6 +36,10 @@ const (
 	Mining
 	Fit
 	Regressor
+	Scenes
+	HarderCopies
+	Discriminant
+	Rectify
 )
 
 // The streams of the kernel classifiers.

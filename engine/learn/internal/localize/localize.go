@@ -4,6 +4,7 @@ package localize
 import (
 	"context"
 
+	"seelatch/engine/learn/internal/background"
 	"seelatch/engine/learn/internal/features"
 	"seelatch/engine/learn/internal/job"
 	"seelatch/engine/learn/internal/samples"
@@ -21,13 +22,25 @@ type Input struct {
 	Job    *job.Job
 	Params *params.Params
 	Set    samples.Set
-	Space  *features.Space
+	Scene  *background.Scene
+	space  *features.Space
+}
+
+// Space learns words from the photos as they are, on its first use.
+func (in *Input) Space(ctx context.Context) (_ *features.Space, err error) {
+	if in.space == nil {
+		in.space, err = features.Learn(ctx, in.Job, in.Params, in.Set)
+	}
+	return in.space, err
 }
 
 // Result is where a method found a category.
 type Result struct {
 	Source  Source
 	Objects []Object
+	// Complete are the photos in which every instance is among the Objects, or in one of the Unknown places.
+	Complete []int
+	Unknown  []Object
 }
 
 // Object is an instance in one photo of the set.
@@ -43,14 +56,15 @@ type Source string
 const (
 	FromUser       Source = "given"
 	FromDifference Source = "difference"
+	FromExamples   Source = "examples"
 	FromPattern    Source = "pattern"
 	FromRelevance  Source = "relevance"
 )
 
-// Unboxed lists the categories that some photo shows without a box.
-func Unboxed(set samples.Set) (categories []int) {
+// Open lists the categories that have instances without a box.
+func Open(set samples.Set) (categories []int) {
 	for c := range set.Names {
-		if len(set.Where(func(p *samples.Photo) bool { return p.Unboxed(c) })) > 0 {
+		if len(set.Where(func(p *samples.Photo) bool { return !p.Complete(c) })) > 0 {
 			categories = append(categories, c)
 		}
 	}
@@ -63,7 +77,7 @@ func Annotate(ctx context.Context, in *Input, methods ...Method) (samples.Set, [
 	for c := range sources {
 		sources[c] = FromUser
 	}
-	for _, c := range Unboxed(in.Set) {
+	for _, c := range Open(in.Set) {
 		result, err := first(ctx, in, methods, c)
 		if err != nil {
 			return set, nil, err
@@ -72,7 +86,13 @@ func Annotate(ctx context.Context, in *Input, methods ...Method) (samples.Set, [
 			o.Category, o.Found = c, true
 			set.Photos[o.Photo].Annotations = append(set.Photos[o.Photo].Annotations, o.Annotation)
 		}
-		if len(in.Set.Given(c)) < len(result.Objects) {
+		for _, i := range result.Complete {
+			set.Photos[i].Close(c)
+		}
+		for _, u := range result.Unknown {
+			set.Photos[u.Photo].Unknown = append(set.Photos[u.Photo].Unknown, u.Box)
+		}
+		if len(in.Set.Given(c)) < len(result.Objects) || result.Source == FromExamples {
 			sources[c] = result.Source
 		}
 	}

@@ -19,10 +19,7 @@ import (
 // Pattern finds the window that recurs in a category's photos and in no others. It suits a thing that looks the same
 // each time but merges with its surroundings, such as a head on a body. It needs background photos, and is
 // taken only if it is nearly never wrong on held-out photos, and wrong half as often as its baseline.
-type Pattern struct {
-	Baseline    *Relevance
-	FixedCamera bool
-}
+type Pattern struct{ Baseline *Relevance }
 
 // pattern is a template of one window, and how well it tells a category's photos from the others.
 type pattern struct {
@@ -44,7 +41,7 @@ func (m Pattern) Localize(ctx context.Context, in *Input, category int) (*Result
 		return in.Set.Where(func(p *samples.Photo) bool { return p.Shows(category) == shown && p.Fold%2 == parity })
 	}
 	p, others, shown, heldOutOthers, heldOutShown := &in.Params.Pattern, pick(false, 0), pick(true, 0), pick(false, 1), pick(true, 1)
-	if m.FixedCamera || len(in.Set.Backgrounds()) == 0 || len(in.Set.Given(category)) > 0 ||
+	if in.Scene.Fixed || len(in.Set.Backgrounds()) == 0 || len(in.Set.Given(category)) > 0 ||
 		min(len(others), len(shown), len(heldOutOthers), len(heldOutShown)) < leastPhotos {
 		return nil, nil
 	}
@@ -91,7 +88,7 @@ func learnPattern(ctx context.Context, in *Input, category int, others, shown []
 			return pattern{}, err
 		}
 		for p := range patterns {
-			weights := make([]float32, in.Space.Whitener.Size)
+			weights := make([]float32, in.space.Whitener.Size)
 			for n := range photos {
 				weight := 1 / float32(len(shown))
 				if n < len(others) {
@@ -99,7 +96,7 @@ func learnPattern(ctx context.Context, in *Input, category int, others, shown []
 				}
 				simd.AddScaled(weights, matches[n][p].whitened, weight)
 			}
-			patterns[p].template.Weights, _ = in.Space.VoteWeights(weights)
+			patterns[p].template.Weights, _ = in.space.VoteWeights(weights)
 			patterns[p].auc = in.Set.AUC(category, photos, func(n int) float32 { return matches[n][p].score })
 		}
 		slices.SortStableFunc(patterns, func(a, b pattern) int { return cmp.Compare(b.auc, a.auc) })
@@ -114,7 +111,7 @@ func learnPattern(ctx context.Context, in *Input, category int, others, shown []
 // seedPattern takes the least ordinary window among a few of one photo.
 func seedPattern(in *Input, photo *samples.Photo, r *rand.Rand) (seed pattern) {
 	const draws = 4
-	pipe, side, grid := in.Space.Pipelines[0], in.Params.Pattern.Side, photo.Grid()
+	pipe, side, grid := in.space.Pipelines[0], in.Params.Pattern.Side, photo.Grid()
 	pipe.Extract(photo.Picture)
 	first := max(int(math.Ceil(math.Log2(in.Params.Pattern.MinShare*float64(grid.X*grid.Y)/float64(side*side)))), 0)
 	first = min(first, len(pipe.Grids)-1)
@@ -123,10 +120,10 @@ func seedPattern(in *Input, photo *samples.Photo, r *rand.Rand) (seed pattern) {
 	seed.template.Windows = []model.Window{{Width: side, Height: side, FirstLevel: first, LastLevel: model.MaxLevel}}
 	for range draws {
 		at := image.Pt(r.IntN(max(field.Grid.X-side, 0)+1), r.IntN(max(field.Grid.Y-side, 0)+1))
-		whitened := in.Space.Whitened(pipe, level, image.Rect(0, 0, side, side).Add(at), 0)
+		whitened := in.space.Whitened(pipe, level, image.Rect(0, 0, side, side).Add(at), 0)
 		if length := simd.Dot(whitened, whitened); length > most {
 			most = length
-			seed.template.Weights, _ = in.Space.VoteWeights(whitened)
+			seed.template.Weights, _ = in.space.VoteWeights(whitened)
 		}
 	}
 	return seed
@@ -136,8 +133,8 @@ func seedPattern(in *Input, photo *samples.Photo, r *rand.Rand) (seed pattern) {
 func matchAll(ctx context.Context, in *Input, photos []int, patterns []pattern) ([][]match, error) {
 	matches := make([][]match, len(photos))
 	return matches, in.Job.Each(ctx, "Looking for a pattern", len(photos), func(worker, n int) {
-		pipe := in.Space.Pipelines[worker]
-		matches[n] = slices.Repeat([]match{{score: -math.MaxFloat32, box: geom.Whole, whitened: make([]float32, in.Space.Whitener.Size)}}, len(patterns))
+		pipe := in.space.Pipelines[worker]
+		matches[n] = slices.Repeat([]match{{score: -math.MaxFloat32, box: geom.Whole, whitened: make([]float32, in.space.Whitener.Size)}}, len(patterns))
 		for _, mirrored := range []bool{false, true} {
 			pipe.Extract(samples.Augmentation{Mirrored: mirrored}.Of(&in.Set.Photos[photos[n]]).Picture)
 			for p := range patterns {
@@ -150,7 +147,7 @@ func matchAll(ctx context.Context, in *Input, photos []int, patterns []pattern) 
 				if mirrored {
 					hit.Box.Left, hit.Box.Right = 1-hit.Box.Right, 1-hit.Box.Left
 				}
-				matches[n][p] = match{hit.Score, hit.Box, in.Space.Whitened(pipe, hit.Level, vote.Rect(&template.Windows[0], hit.At), 0)}
+				matches[n][p] = match{hit.Score, hit.Box, in.space.Whitened(pipe, hit.Level, vote.Rect(&template.Windows[0], hit.At), 0)}
 			}
 		}
 	})

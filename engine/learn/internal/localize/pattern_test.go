@@ -3,6 +3,7 @@ package localize
 import (
 	"testing"
 
+	"seelatch/engine/learn/internal/background"
 	"seelatch/engine/learn/internal/drawn"
 	"seelatch/engine/learn/internal/samples"
 	"seelatch/internal/geom"
@@ -36,7 +37,7 @@ func TestAPatternIsTakenOnlyIfItRecursAndBeatsTheBaseline(t *testing.T) {
 					scores[i] = 1
 				}
 			}
-			result, err := Pattern{Baseline: &Relevance{rankings: []ranking{{scores: scores}}}}.Localize(t.Context(), &Input{j, p, set, space}, 0)
+			result, err := Pattern{Baseline: &Relevance{rankings: []ranking{{scores: scores}}}}.Localize(t.Context(), &Input{j, p, set, &background.Scene{}, space}, 0)
 			if err != nil || (result != nil) != c.want {
 				t.Fatalf("got %v, %v", result, err)
 			}

@@ -25,10 +25,17 @@ type Proposal struct {
 
 // proposals returns each photo's boxes, likeliest first and the given ones last, with their bags as z-scores.
 func (r *Relevance) proposals(ctx context.Context, in *Input) ([][]Proposal, error) {
+	if _, err := in.Space(ctx); err != nil {
+		return nil, err
+	}
 	p, photos := &in.Params.Relevance, in.Set.Photos
 	all := make([][]Proposal, len(photos))
 	err := in.Job.Each(ctx, "Finding the objects", len(photos), func(worker, i int) {
-		photo, boxes, pipe := &photos[i], r.Changes[i], in.Space.Pipelines[worker]
+		photo, pipe := &photos[i], in.space.Pipelines[worker]
+		var boxes []propose.Proposal
+		for _, blob := range in.Scene.Blobs[i] {
+			boxes = append(boxes, propose.Proposal{Box: boxOf(photo, blob), Objectness: float32(math.Log(float64(blob.Count(blob.Rect))))})
+		}
 		if boxes == nil {
 			most := min(max(p.Budget/len(photos), 10), p.Proposals)
 			boxes = propose.Objects(propose.NewThumbnail(photo.Picture), most, in.Job.Random(job.Localize, i))
@@ -53,7 +60,7 @@ func (r *Relevance) proposals(ctx context.Context, in *Input) ([][]Proposal, err
 			likeliest = append(likeliest, fit.Sample{X: proposal.Bags})
 		}
 	}
-	z := svm.NewZScores(likeliest, model.BagsSize(in.Space.Model.Dims()))
+	z := svm.NewZScores(likeliest, model.BagsSize(in.space.Model.Dims()))
 	in.Job.Pool.Run(len(all), func(_, i int) {
 		for n := range all[i] {
 			all[i][n].Bags = z.Of(all[i][n].Bags)

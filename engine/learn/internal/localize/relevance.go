@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"seelatch/engine/internal/fit"
-	"seelatch/engine/internal/propose"
 	"seelatch/engine/internal/simd"
 	"seelatch/engine/learn/internal/job"
 	"seelatch/engine/learn/internal/samples"
@@ -17,8 +16,6 @@ import (
 // Relevance takes one of each photo's object proposals: the one that looks most like a whole object, and like
 // what the category's other photos share. It suits any photos, and ranks all categories on its first use.
 type Relevance struct {
-	// Changes are a photo's proposals, where they are not nil.
-	Changes [][]propose.Proposal
 	// Extend, if set, adds proposals.
 	Extend func(context.Context, *Input, [][]Proposal) ([][]Proposal, error)
 
@@ -33,7 +30,7 @@ type ranking struct {
 // Localize implements Method.
 func (r *Relevance) Localize(ctx context.Context, in *Input, category int) (*Result, error) {
 	ranked, err := r.ranking(ctx, in, category)
-	return &Result{FromRelevance, ranked.objects}, err
+	return &Result{Source: FromRelevance, Objects: ranked.objects}, err
 }
 
 func (r *Relevance) ranking(ctx context.Context, in *Input, category int) (ranking, error) {
@@ -44,7 +41,7 @@ func (r *Relevance) ranking(ctx context.Context, in *Input, category int) (ranki
 	if err != nil {
 		return ranking{}, err
 	}
-	open := Unboxed(in.Set)
+	open := Open(in.Set)
 	r.rankings = make([]ranking, len(in.Set.Names))
 	err = in.Job.Each(ctx, "Choosing boxes", len(open), func(_, n int) { r.rankings[open[n]] = rank(in, open[n], proposals) })
 	return r.rankings[category], err
@@ -74,7 +71,7 @@ func rank(in *Input, category int, proposals [][]Proposal) ranking {
 			}
 		}
 		for fold := range weights {
-			weights[fold] = fit.Hinge(all.Without(fold), model.BagsSize(in.Space.Model.Dims())+simd.Lanes, in.Job.Random(job.Localize, category))
+			weights[fold] = fit.Hinge(all.Without(fold), model.BagsSize(in.space.Model.Dims())+simd.Lanes, in.Job.Random(job.Localize, category))
 		}
 	}
 }

@@ -32,10 +32,10 @@ type Result struct {
 }
 
 // Learn takes photos without annotations.
-func Learn(ctx context.Context, j *job.Job, settings *params.Params, set samples.Set, size int) (Result, error) {
+func Learn(ctx context.Context, j *job.Job, settings *params.Params, set samples.Set) (Result, error) {
 	paper := &model.Paper{Harris: settings.Paper.Harris, Several: len(set.Where(func(p *samples.Photo) bool { return len(p.Labels) != 1 })) > 0}
 	p := &paperTrainer{settings: &settings.Paper, sampling: &settings.Codebook, paper: paper}
-	p.model = &model.Model{Size: size, Search: settings.Search, Paper: paper}
+	p.model = &model.Model{Size: set.Size, Search: settings.Search, Paper: paper}
 	for _, name := range set.Names {
 		p.model.Categories = append(p.model.Categories, model.Category{Name: name})
 	}

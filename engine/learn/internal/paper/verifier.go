@@ -112,7 +112,7 @@ func (t *verifierTrainer) taughtBoxes(photo int, evidence *pipeline.Evidence, ex
 	for _, c := range candidates {
 		labels, unclear := e.LabelsAt(c.Box)
 		// A photo without given boxes may show the category anywhere.
-		if !unclear && len(boxes) < most && (slices.Contains(labels, c.Category) || !e.Unboxed(c.Category)) {
+		if !unclear && len(boxes) < most && (slices.Contains(labels, c.Category) || e.Complete(c.Category) && !e.Obscure(c.Category, c.Box)) {
 			boxes = append(boxes, taughtBox{c.Box, c.Category, labels})
 		}
 	}

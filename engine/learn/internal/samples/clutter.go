@@ -4,21 +4,19 @@ import (
 	"image"
 	"math"
 	"math/rand/v2"
-	"slices"
 )
 
-// Clutter makes a picture of things that are no category: random shapes, plain, shaded, striped or
-// noisey, over a background photo. It stands in for all that the user's background photos never happened to show.
+// Clutter makes a picture of things that are no category: random shapes, plain, shaded, striped, noisy or
+// blurred, over a background photo. It stands in for all that the user's background photos never happened to show.
 func Clutter(photo *image.YCbCr, shapes int, r *rand.Rand) *image.YCbCr {
-	out := *photo
-	out.Y, out.Cb, out.Cr = slices.Clone(photo.Y), slices.Clone(photo.Cb), slices.Clone(photo.Cr)
+	out := Copy(photo)
 	long := float64(max(photo.Rect.Dx(), photo.Rect.Dy()))
 	for i := range shapes {
 		// Later shapes are smaller, as detail lies on top of large things.
 		radius := long / 3.5 * (0.3 + r.Float64()) / math.Sqrt(float64(1+i))
-		newBlob(photo, radius, r).paint(&out, r)
+		newBlob(photo, radius, r).paint(out, r)
 	}
-	return &out
+	return out
 }
 
 // blob is an ellipse or a rectangle at any angle.
@@ -29,6 +27,7 @@ type blob struct {
 	colour              [3]float64
 	shade, noise        float64 // in grey levels
 	stripes, period     float64
+	blur                float64 // the share of the radius over which it fades out
 }
 
 func newBlob(photo *image.YCbCr, radius float64, r *rand.Rand) blob {
@@ -43,6 +42,9 @@ func newBlob(photo *image.YCbCr, radius float64, r *rand.Rand) blob {
 	angle := r.Float64() * math.Pi
 	if r.IntN(2) == 0 {
 		angle = float64(r.IntN(2)) * math.Pi / 2 // much of the world is upright or level
+	}
+	if r.IntN(4) == 0 {
+		b.blur, b.square, b.stripes, b.noise = 0.1+0.6*r.Float64(), false, 0, 0
 	}
 	b.sin, b.cos = math.Sincos(angle)
 	return b
@@ -62,9 +64,11 @@ func (b blob) paint(picture *image.YCbCr, r *rand.Rand) {
 			if b.noise > 0 {
 				luma += b.noise * (2*r.Float64() - 1)
 			}
-			chroma := picture.COffset(x, y)
-			picture.Y[picture.YOffset(x, y)] = byte(min(max(int(luma), 0), 255))
-			picture.Cb[chroma], picture.Cr[chroma] = byte(b.colour[1]), byte(b.colour[2])
+			opacity := float32(1)
+			if b.blur > 0 {
+				opacity = float32(min((1-math.Sqrt(u*u+v*v))/b.blur, 1))
+			}
+			blend(picture, x, y, [3]float32{float32(luma), float32(b.colour[1]), float32(b.colour[2])}, opacity)
 		}
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"image"
 	"slices"
 
+	"seelatch/engine/internal/foreground"
 	"seelatch/engine/internal/pyramid"
 	"seelatch/internal/geom"
 )
@@ -14,17 +15,23 @@ type Photo struct {
 	Picture     *image.YCbCr
 	Labels      []int // ascending; none for background
 	Annotations []Annotation
-	Fold        int
-	Size        image.Point // of the original
+	// Open lists the labels whose instances are not all boxed, so that a box elsewhere is not known to be wrong.
+	Open []int
+	// Unknown are places that may hold any number of further instances of the labels.
+	Unknown []geom.Box
+	Fold    int
+	Area    image.Rectangle // the part of the original that the picture shows
 }
 
 // Annotation is one instance of a category.
 type Annotation struct {
 	Category  int
 	Box       geom.Box
-	Difficult bool    // neither a positive nor a negative
-	Found     bool    // by training, so the photo may hold others
-	Certainty float32 // that a found box overlaps the object by more than half
+	Difficult bool             // neither a positive nor a negative
+	Found     bool             // by training
+	Certainty float32          // that a found box overlaps the object by more than half
+	Mask      *foreground.Mask // the object's pixels, if it can be cut out whole
+	Outline   Outline          // or nil
 }
 
 // Shows reports whether the photo has a category's label.
@@ -38,6 +45,33 @@ func (p *Photo) Given(category int) bool {
 // Unboxed reports whether training has to find the category's instances.
 func (p *Photo) Unboxed(category int) bool { return p.Shows(category) && !p.Given(category) }
 
+// Complete reports whether all instances of a category are boxed, or lie in the Unknown places.
+func (p *Photo) Complete(category int) bool { return !slices.Contains(p.Open, category) }
+
+// Obscure reports whether much of a box lies where a category may be, unboxed.
+func (p *Photo) Obscure(category int, box geom.Box) bool {
+	return p.Shows(category) && slices.ContainsFunc(p.Unknown, func(u geom.Box) bool { return u.Intersect(box).Area() > 0.3*min(box.Area(), 2*u.Area()) })
+}
+
+// Add appends an annotation, and its label.
+func (p *Photo) Add(a Annotation) {
+	p.Annotations = append(p.Annotations, a)
+	if at, shown := slices.BinarySearch(p.Labels, a.Category); !shown {
+		p.Labels = slices.Insert(p.Labels, at, a.Category)
+	}
+}
+
+// Close notes that all instances of a category are accounted for.
+func (p *Photo) Close(category int) {
+	p.Open = slices.DeleteFunc(p.Open, func(c int) bool { return c == category })
+}
+
+// Clone copies all but the picture.
+func (p Photo) Clone() Photo {
+	p.Labels, p.Annotations, p.Open, p.Unknown = slices.Clone(p.Labels), slices.Clone(p.Annotations), slices.Clone(p.Open), slices.Clone(p.Unknown)
+	return p
+}
+
 // Overlap is a box's largest IoU with an instance of the category.
 func (p *Photo) Overlap(category int, box geom.Box) (most float32) {
 	for _, a := range p.Annotations {
@@ -46,6 +80,16 @@ func (p *Photo) Overlap(category int, box geom.Box) (most float32) {
 		}
 	}
 	return most
+}
+
+// Held is the number of a category's instances that lie mostly in a box.
+func (p *Photo) Held(category int, box geom.Box) (count int) {
+	for _, a := range p.Annotations {
+		if a.Category == category && a.Box.Intersect(box).Area() > 0.6*a.Box.Area() {
+			count++
+		}
+	}
+	return count
 }
 
 // LabelsAt returns the categories of the instances that a box lies on, and whether it nearly lies on any or on a difficult one.

@@ -8,6 +8,7 @@ import (
 
 // Set is the training photos. A stage that adds annotations returns a Clone.
 type Set struct {
+	Size   int      // the working size
 	Names  []string // of the categories, in order
 	Photos []Photo
 }
@@ -16,7 +17,7 @@ type Set struct {
 func (s Set) Clone() Set {
 	s.Photos = slices.Clone(s.Photos)
 	for i := range s.Photos {
-		s.Photos[i].Annotations = slices.Clone(s.Photos[i].Annotations)
+		s.Photos[i] = s.Photos[i].Clone()
 	}
 	return s
 }

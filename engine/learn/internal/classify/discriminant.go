@@ -1,0 +1,143 @@
+package classify
+
+import (
+	"context"
+	"slices"
+
+	"seelatch/engine/internal/dense"
+	"seelatch/engine/internal/fit"
+	"seelatch/engine/internal/simd"
+	"seelatch/engine/internal/verify"
+	"seelatch/engine/learn/internal/job"
+	"seelatch/engine/learn/internal/samples"
+	"seelatch/internal/model"
+)
+
+// instance is the detail of one box on an object.
+type instance struct {
+	detail         []float32
+	category, fold int
+	confused       bool // the held-out bags take it for another category
+}
+
+// Discriminants gives the categories a classifier that only has to tell them from each other, if the bags confuse them and it
+// does clearly better. It is optimal scoring (Hastie, Buja and Tibshirani): a ridge regression on the labels, then LDA on its held-out outputs.
+func Discriminants(ctx context.Context, in *Input, categories samples.ByFold[[]model.Category], regressors samples.ByFold[model.BoxRegressor]) (samples.ByFold[[]model.Category], error) {
+	p, count := &in.Params.Discriminant, len(in.Set.Names)
+	if count == 1 {
+		return categories, nil
+	}
+	instances, err := drawInstances(ctx, in.atTrueSize(), categories, regressors)
+	classes, confused := make([]int, len(instances)), 0.0
+	for i, x := range instances {
+		classes[i] = x.category
+		if x.confused {
+			confused++
+		}
+	}
+	if err != nil || confused <= p.MinError*float64(len(instances)) {
+		return categories, err
+	}
+	regressions, outputs := regressLabels(in, instances)
+	lda, errors := fit.LDA(outputs, classes, count), 0.0
+	for i, output := range outputs {
+		if argmax(fit.Logits(lda, output)) != classes[i] {
+			errors++
+		}
+	}
+	if errors > p.MaxErrorRatio*confused {
+		return categories, nil
+	}
+	for fold := range categories {
+		categories[fold] = slices.Clone(categories[fold])
+		for c, mixture := range lda {
+			d := model.Linear{Weights: make([]float32, len(instances[0].detail)), Bias: mixture.Bias}
+			for n, share := range mixture.Weights {
+				simd.AddScaled(d.Weights, regressions[fold][n].Weights, share)
+				d.Bias += share * regressions[fold][n].Bias
+			}
+			categories[fold][c].Discriminant = d
+		}
+	}
+	return categories, ctx.Err()
+}
+
+func argmax(values []float32) int { return slices.Index(values, slices.Max(values)) }
+
+// drawInstances takes about as many boxes of each category.
+func drawInstances(ctx context.Context, in *Input, categories samples.ByFold[[]model.Category], regressors samples.ByFold[model.BoxRegressor]) ([]instance, error) {
+	const mostPerObject = 3
+	p, photos := &in.Params.Discriminant, in.Set.Where(func(p *samples.Photo) bool { return len(p.Annotations) > 0 })
+	found := make([][]instance, max(min(in.Params.Mining.Rounds*len(photos), p.Pictures), len(photos)))
+	objects := make([]float64, len(in.Set.Names))
+	for n := range found {
+		for _, a := range in.Set.Photos[photos[n%len(photos)]].Annotations {
+			objects[a.Category]++
+		}
+	}
+	err := in.Job.Each(ctx, "Telling categories apart", len(found), func(worker, n int) {
+		photo, pipe, r := &in.Set.Photos[photos[n%len(photos)]], in.Space.Pipelines[worker], in.Job.Random(job.Discriminant, n)
+		photo = in.augment(n/len(photos), photo, r).Of(photo)
+		pipe.Extract(photo.Picture)
+		for _, a := range photo.Annotations {
+			for range min(int(float64(p.Rows/len(objects))/objects[a.Category]+r.Float64()), mostPerObject) {
+				if a.Difficult {
+					break
+				}
+				detail := slices.Clone(pipe.Detail(jittered(a.Box, p.Jitter, r), &regressors[photo.Fold]))
+				var scores []float32
+				for _, category := range categories[photo.Fold] {
+					scores = append(scores, verify.Score(&category.Bags, detail[:len(category.Bags.Weights)]))
+				}
+				found[n] = append(found[n], instance{detail, a.Category, photo.Fold, argmax(scores) != a.Category})
+			}
+		}
+	})
+	return slices.Concat(found...), err
+}
+
+// regressLabels returns a function for each category, and their outputs for each instance while its fold is held out.
+func regressLabels(in *Input, instances []instance) (regressions samples.ByFold[[]model.Linear], outputs [][]float32) {
+	p, size := &in.Params.Discriminant, len(instances[0].detail)
+	scaleGeometry := func(values []float32) {
+		for d := size - simd.Lanes; d < size; d++ {
+			values[d] *= p.Geometry
+		}
+	}
+	rows, mean := make([]float32, 0, len(instances)*size), make([]float32, size)
+	for _, x := range instances {
+		rows = append(rows, x.detail...)
+	}
+	dense.Mean(mean, rows)
+	for row := range slices.Chunk(rows, size) {
+		simd.AddScaled(row, mean, -1)
+		scaleGeometry(row)
+	}
+	problem, outputs := fit.NewDual(rows, size, in.Job.Pool), make([][]float32, len(instances))
+	in.Job.Pool.Run(len(regressions), func(_, n int) {
+		fold := samples.All - n // the largest fit first
+		var taught []int
+		for i, x := range instances {
+			if x.fold != fold {
+				taught = append(taught, i)
+			}
+		}
+		solution := problem.Solve(taught, p.Ridge*float32(len(taught)+1), len(in.Set.Names), func(row, c int) float32 {
+			if instances[row].category == c {
+				return 1
+			}
+			return 0
+		})
+		for c := range in.Set.Names {
+			weights, bias := solution.Weights(c)
+			scaleGeometry(weights)
+			regressions[fold] = append(regressions[fold], model.Linear{Weights: weights, Bias: bias - simd.Dot(weights, mean)})
+		}
+		for i, x := range instances {
+			if x.fold == fold {
+				outputs[i] = solution.Predict(i)
+			}
+		}
+	})
+	return regressions, outputs
+}

@@ -1,0 +1,19 @@
+package localize
+
+import (
+	"context"
+
+	"seelatch/engine/learn/internal/samples"
+)
+
+// Examples suits a category of which the user boxed some, and said that there are others. It guesses nothing:
+// self-training finds the others by their likeness to those.
+type Examples struct{}
+
+// Localize implements Method.
+func (Examples) Localize(_ context.Context, in *Input, category int) (*Result, error) {
+	if len(in.Set.Where(func(p *samples.Photo) bool { return p.Given(category) && !p.Complete(category) })) == 0 {
+		return nil, nil
+	}
+	return &Result{Source: FromExamples}, nil
+}
