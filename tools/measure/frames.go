@@ -82,6 +82,39 @@ func stretch(folder string, first, last int) footage {
 	}
 }
 
+// looped is a folder of some number of another's frames, wrapping round.
+func looped(b *bench, folder string, count int) (string, error) {
+	source, err := filepath.Abs(folder)
+	if err != nil {
+		return "", err
+	}
+	tree, err := photo.Walk(source)
+	if err != nil || len(tree.Photos) == 0 {
+		return "", fmt.Errorf("%s holds no photos: %w", folder, err)
+	}
+	frames, err := os.MkdirTemp(b.scratch, "frames")
+	for n := 0; n < count && err == nil; n++ {
+		err = os.Symlink(filepath.Join(source, tree.Photos[n%len(tree.Photos)]), filepath.Join(frames, fmt.Sprint(n, ".jpg")))
+	}
+	return frames, err
+}
+
+// drawnBusy is a still belt over which five small dark figures walk.
+func drawnBusy(b *bench) (string, error) {
+	frames, err := os.MkdirTemp(b.scratch, "frames")
+	for n := 0; n < sampleFrames && err == nil; n++ {
+		frame := scene.New(640, 480, 2).Background()
+		for figure := range 5 {
+			left, top := 30+120*figure+5*n, 120+figure%3*70
+			for y := top; y < top+70; y++ {
+				clear(frame.Y[frame.YOffset(left, y):][:24])
+			}
+		}
+		err = photo.WriteJPEG(filepath.Join(frames, fmt.Sprint(n, ".jpg")), frame)
+	}
+	return frames, err
+}
+
 // drawn is frames of the demo's conveyor as a gear comes in.
 func drawn(b *bench) (string, error) {
 	const first = 24

@@ -1,8 +1,10 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strconv"
@@ -10,17 +12,40 @@ import (
 
 var instructionCount = regexp.MustCompile(`(?m)^insns (\d+)$`)
 
-// millions counts what an emulated daemon spends on a frame. The difference of two runs, which is one pass over
-// the frames, leaves out starting up and decoding.
-func (d daemon) millions(pack, folder string, flags ...string) (float64, error) {
+// meter counts what an emulated daemon spends on a frame. It takes the difference of a run of one frame and a run
+// with a pass over all frames more, which leaves out starting up.
+type meter struct {
+	daemon
+	arguments func(b *bench, folder string, frames int) ([]string, error)
+}
+
+// detection leaves out decoding.
+func detection(d daemon) meter {
+	return meter{d, func(_ *bench, folder string, frames int) ([]string, error) {
+		return []string{"bench", "--source", folder, "--frames", strconv.Itoa(frames)}, nil
+	}}
+}
+
+// wholeDaemon is from a frame's bytes to its events.
+func wholeDaemon(d daemon) meter {
+	return meter{d, func(b *bench, folder string, frames int) ([]string, error) {
+		replay, err := looped(b, folder, frames)
+		return []string{"--source", replay}, err
+	}}
+}
+
+func (m meter) millions(b *bench, pack, folder string, flags ...string) (float64, error) {
 	frames, err := os.ReadDir(folder)
 	if err != nil {
 		return 0, err
 	}
 	var counts [2]float64
 	for i, n := range []int{1, 1 + len(frames)} {
-		_, log, err := run(slices.Concat([]string{"tools/measure/icount"}, d.command,
-			[]string{"bench", "--pack", pack, "--source", folder, "--frames", strconv.Itoa(n), "--threads", "1"}, flags)...)
+		arguments, err := m.arguments(b, folder, n)
+		if err != nil {
+			return 0, err
+		}
+		_, log, err := run(slices.Concat([]string{"tools/measure/icount"}, m.command, arguments, []string{"--pack", pack, "--threads", "1"}, flags)...)
 		if err != nil {
 			return 0, err
 		}
@@ -37,17 +62,18 @@ func (d daemon) millions(pack, folder string, flags ...string) (float64, error) 
 }
 
 // instructions has no target if most is 0.
-func instructions(name string, d daemon, frames footage, most float64, flags ...string) check {
+func instructions(name string, m meter, frames footage, most float64, flags ...string) check {
 	return func(b *bench, pack string) ([]figure, error) {
 		folder, err := frames(b)
 		if err != nil {
 			return nil, err
 		}
-		millions, err := d.millions(pack, folder, flags...)
-		if name := d.name + " instructions a frame, " + name; most > 0 {
+		millions, err := m.millions(b, pack, folder, flags...)
+		name := m.name + " instructions a frame, " + name
+		if most > 0 {
 			return []figure{atMost(name, millions, most, "million")}, err
 		}
-		return []figure{noted(d.name+" instructions a frame, "+name, millions, "million")}, err
+		return []figure{noted(name, millions, "million")}, err
 	}
 }
 
@@ -58,18 +84,42 @@ func reuseOverhead(frames footage, most float64) check {
 		if err != nil {
 			return nil, err
 		}
-		without, err := arm64.millions(pack, folder, noReuse)
+		without, err := detection(arm64).millions(b, pack, folder, noReuse)
 		if err != nil {
 			return nil, err
 		}
-		with, err := arm64.millions(pack, folder)
+		with, err := detection(arm64).millions(b, pack, folder)
 		return []figure{atMost("a fully changed frame, over no reuse", 100*(with/without-1), most, "%")}, err
 	}
 }
 
-// guard allows a stored pack 5% more instructions than it was last measured to take.
-func guard(name string, d daemon, measured float64, flags ...string) row {
-	return row{check: func(b *bench, _ string) ([]figure, error) {
-		return instructions(name, d, drawn, float64(int(measured*105))/100, flags...)(b, "engine/testdata/format1/default.pack")
-	}}
+// growth teaches packs from the first few category folders of a set, and counts a frame's instructions with each.
+func growth(set string, frames footage, categories ...int) check {
+	return func(b *bench, _ string) (figures []figure, err error) {
+		source, pathErr := filepath.Abs(filepath.Join(b.data, set))
+		folders, listErr := os.ReadDir(source)
+		if err := errors.Join(pathErr, listErr); err != nil || len(folders) <= slices.Max(categories) {
+			return nil, fmt.Errorf("%s has too few folders: %w", set, err)
+		}
+		for _, count := range categories {
+			few, err := os.MkdirTemp(b.scratch, "few")
+			// The last folder stands in for the background.
+			err = errors.Join(err, os.Symlink(filepath.Join(source, folders[len(folders)-1].Name()), filepath.Join(few, "background")))
+			for _, folder := range folders[:count] {
+				err = errors.Join(err, os.Symlink(filepath.Join(source, folder.Name()), filepath.Join(few, folder.Name())))
+			}
+			if err == nil {
+				_, err = b.teach(few, few+".pack", "--size=320")
+			}
+			if err != nil {
+				return nil, err
+			}
+			more, err := instructions(fmt.Sprint(count, " categories"), detection(arm64), frames, 0, noReuse)(b, few+".pack")
+			if err != nil {
+				return nil, err
+			}
+			figures = append(figures, more...)
+		}
+		return figures, nil
+	}
 }

@@ -24,7 +24,7 @@ func suite(name, preset string) []row {
 	case "speed":
 		return speedRows()
 	case "guard":
-		return []row{guard("no reuse", arm64, 26.27, noReuse), guard("with reuse", arm64, 22.14), guard("no reuse", armv7, 277.56, noReuse)}
+		return guardRows()
 	}
 	return append(floorRows(), goalRows(preset)...)
 }
@@ -70,34 +70,6 @@ func goalRows(preset string) []row {
 		{training: training{folder: "caltech101/train"}, check: scores("caltech101/test", caltech)},
 		{check: passes("kernel camera and GPIO, arm64", "test-vm")},
 	})
-}
-
-func speedRows() []row {
-	heads, circuits := cameraSized("catflap/test"), cameraSized("boards/test")
-	return append([]row{
-		{training: catflap, check: instructions("no reuse", arm64, heads, 21, noReuse)},
-		{training: boards, check: instructions("no reuse", arm64, circuits, 32, noReuse)},
-		{training: hallway, check: instructions("a visit", arm64, stretch(visitors, 160, 259), 7)},
-		{training: hallway, check: instructions("an empty room", arm64, stretch(visitors, 160, 195), 2)},
-		{training: catflap, check: reuseOverhead(heads, 5)},
-		{training: hallway, check: reuseAgrees("as recorded", asItIs(visitors), 2)},
-		{training: hallway, check: reuseAgrees("with noise", disturbed(noise), 2)},
-		{training: catflap, check: instructions("no reuse", armv7, heads, 0, noReuse)},
-		{training: catflap, check: race(heads, 1.5, 1.6)},
-		{training: boards, check: race(circuits, 0, 1.6)},
-		{training: catflap, check: profile(heads)},
-		{training: boards, check: profile(circuits)},
-		{training: hallway, check: residentMemory(visitors, 24)},
-		{training: catflap, check: workingMemory(4)},
-		{training: boards, check: workingMemory(4)},
-		{training: catflap, check: packSize(128)},
-		{check: trains(hallway.folder, 20, 2000)},
-	}, slow([]row{
-		{training: voc, check: packSize(400)},
-		{check: trains(voc.folder, 300, 2000)},
-		{check: trains("caltech101/train", 900, 2000)},
-		{check: scales(voc.folder, 10)},
-	})...)
 }
 
 func slow(rows []row) []row {

@@ -18,9 +18,9 @@ import (
 // stages names each by the functions that begin it.
 var stages = []struct{ name, functions string }{
 	{"1 pyramid", `pyramid\.\(\*Pyramid\)\.BuildPiece`},
-	{"2 parts", `parts\.\(\*(Scanner|Texture)\)\.(Start|Next|Describe)`},
+	{"2 parts", `parts\.\(\*(Scanner|Texture)\)\.(Start|Next|Describe|DescribeEverySecond)`},
 	{"3 codebook", `codebook\.\(\*\w+\)\.(Quantise|Kernels)`},
-	{"4 compositions and context", `compose\.\(\*\w+\)\.(pool|Gather)`},
+	{"4 compositions and context", `(simd\.PoolParts|compose\.\(\*Context\)\.Gather)`},
 	{"5 vote", `vote\.\(\*ScorePyramid\)\.(Update|Best)`},
 	{"6 verification", `pipeline\.\(\*Locator\)\.verify`},
 	{"7 confidence", `pipeline\.Decide`},

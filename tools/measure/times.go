@@ -89,6 +89,35 @@ func race(frames footage, overPeer, overOneThread float64) check {
 	}
 }
 
+// raceFromJPEG times a whole replay, with decoding, against the peer's network alone.
+func raceFromJPEG(frames footage, flags ...string) check {
+	const count = 300
+	return func(b *bench, pack string) ([]figure, error) {
+		folder, framesErr := frames(b)
+		short, shortErr := looped(b, folder, 1)
+		long, longErr := looped(b, folder, 1+count)
+		rival, peerErr := choosePeer(b)
+		if err := errors.Join(framesErr, shortErr, longErr, peerErr); err != nil {
+			return nil, err
+		}
+		replay := slices.Concat(native.command, flags, []string{"--pack", pack, "--threads", "1", "--source"})
+		var starts, runs, theirs []float64
+		for range turns {
+			first, err1 := costOf(append(replay, short)...)
+			second, err2 := costOf(append(replay, long)...)
+			third, err3 := rival.time()
+			if err := errors.Join(err1, err2, err3); err != nil {
+				return nil, err
+			}
+			starts, runs, theirs = append(starts, first.seconds), append(runs, second.seconds), append(theirs, third)
+		}
+		return []figure{
+			noted("a frame from JPEG, the whole daemon", (slices.Min(runs)-slices.Min(starts))*1000/count, "ms"),
+			noted("Yolo-FastestV2 in "+rival.name, slices.Min(theirs), "ms"),
+		}, nil
+	}
+}
+
 // target has none if least is 0.
 func target(name string, times, least float64) figure {
 	if least == 0 {

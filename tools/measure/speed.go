@@ -1,0 +1,59 @@
+package main
+
+const square = "scenes/square/frames"
+
+// smallPeople is a pack for small things in a busy scene.
+var smallPeople = training{"scenes/square/train-boxes", "--size 640"}
+
+func speedRows() []row {
+	heads, circuits, scenes := cameraSized("catflap/test"), cameraSized("boards/test"), cameraSized("voc10/test")
+	busy, visit := stretch(square, 100, 159), stretch(visitors, 160, 259)
+	return append([]row{
+		{training: hallway, check: instructions("from JPEG, no reuse", wholeDaemon(arm64), visit, 0, noReuse)},
+		{training: hallway, check: instructions("from JPEG, a visit", wholeDaemon(arm64), visit, 0)},
+		{training: catflap, check: instructions("from JPEG, no reuse", wholeDaemon(arm64), busy, 21, noReuse)},
+		{training: catflap, check: instructions("no reuse", detection(arm64), heads, 21, noReuse)},
+		{training: boards, check: instructions("no reuse", detection(arm64), circuits, 24, noReuse)},
+		{training: smallPeople, check: instructions("a busy scene", detection(arm64), busy, 21)},
+		{training: smallPeople, check: instructions("from JPEG, a busy scene", wholeDaemon(arm64), busy, 0)},
+		{training: hallway, check: instructions("a visit", detection(arm64), visit, 7)},
+		{training: hallway, check: instructions("an empty room", detection(arm64), stretch(visitors, 160, 195), 2)},
+		{training: catflap, check: reuseOverhead(heads, 5)},
+		{training: hallway, check: reuseAgrees("as recorded", asItIs(visitors), 2)},
+		{training: hallway, check: reuseAgrees("with noise", disturbed(noise), 2)},
+		{training: catflap, check: instructions("no reuse", detection(armv7), heads, 0, noReuse)},
+		{training: catflap, check: instructions("from JPEG, no reuse", wholeDaemon(armv7), stretch(square, 100, 107), 0, noReuse)},
+		{training: catflap, check: race(heads, 1.5, 1.6)},
+		{training: boards, check: race(circuits, 1.5, 1.6)},
+		{training: catflap, check: raceFromJPEG(asItIs(square), noReuse)},
+		{training: smallPeople, check: raceFromJPEG(asItIs(square))},
+		{training: catflap, check: profile(heads)},
+		{training: boards, check: profile(circuits)},
+		{training: hallway, check: residentMemory(visitors, 24)},
+		{training: smallPeople, check: residentMemory(square, 24)},
+		{training: catflap, check: workingMemory(4)},
+		{training: boards, check: workingMemory(4)},
+		{training: catflap, check: packSize(128)},
+		{check: trains(hallway.folder, 20, 2000)},
+	}, slow([]row{
+		{training: voc, check: instructions("no reuse", detection(arm64), scenes, 32, noReuse)},
+		{training: voc, check: race(scenes, 1, 0)},
+		{training: voc, check: packSize(400)},
+		{check: growth("caltech101/train", scenes, 1, 4, 10, 30)},
+		{check: trains(voc.folder, 300, 2000)},
+		{check: trains("caltech101/train", 900, 2000)},
+		{check: scales(voc.folder, 10)},
+	})...)
+}
+
+// guardRows need no data. Each has the millions of instructions that it last took.
+func guardRows() []row {
+	return []row{
+		guard("from JPEG, no reuse", wholeDaemon(arm64), asStored, drawn, 25.49, noReuse),
+		guard("with reuse", detection(arm64), asStored, drawn, 13.58),
+		guard("4 categories", detection(arm64), withCategories(4), drawn, 22.76, noReuse),
+		guard("10 categories", detection(arm64), withCategories(10), drawn, 42.11, noReuse),
+		guard("a busy scene at size 640", detection(arm64), oneCategoryAt(640), drawnBusy, 15.96),
+		guard("from JPEG, no reuse", wholeDaemon(armv7), asStored, drawn, 295.02, noReuse),
+	}
+}
