@@ -12,10 +12,14 @@ func (d *Detector) Reduction(frame image.Point) int {
 	if d.model.Paper != nil || min(frame.X, frame.Y) < smallestFrame {
 		return 1
 	}
-	view := d.model.View(frame).Size()
-	working := pyramid.Grid(view, d.model.Size).Mul(pyramid.Step)
+	grid := pyramid.Grid(d.model.View(frame).Size(), d.model.Size)
 	factor := 1
-	for next := 2; (frame.X|frame.Y)%next == 0 && view.X >= next*working.X && view.Y >= next*working.Y; next *= 2 {
+	for next := 2; (frame.X|frame.Y)%next == 0; next *= 2 {
+		// A crop's edges are rounded, which could tip the grid.
+		view := d.model.View(frame.Div(next)).Size()
+		if view.X < grid.X*pyramid.Step || view.Y < grid.Y*pyramid.Step || pyramid.Grid(view, d.model.Size) != grid {
+			break
+		}
 		factor = next
 	}
 	return factor

@@ -7,6 +7,8 @@ import (
 
 	"seelatch/engine"
 	"seelatch/engine/internal/pyramid"
+	"seelatch/internal/geom"
+	"seelatch/internal/model"
 	"seelatch/internal/scene"
 )
 
@@ -26,6 +28,16 @@ func TestAReducedFrameScoresAsTheWholeOneDoes(t *testing.T) {
 		whole := kept(detector.Detect(frame))
 		if reduced := detector.Detect(pyramid.Resized(frame, size.Div(factor))); !reflect.DeepEqual(reduced.Scores, whole.Scores) {
 			t.Errorf("%v scores %v, and %v when reduced", size, whole.Scores, reduced.Scores)
+		}
+	}
+}
+
+func TestReductionLeavesACropItsPixels(t *testing.T) {
+	pack := conveyor(t)
+	model.Sealed(*pack).Open().Crop = &geom.Box{Left: 0.25, Top: 0.5, Right: 0.75, Bottom: 1}
+	for size, want := range map[image.Point]int{{640, 480}: 1, {1280, 960}: 2} {
+		if got := engine.New(pack, engine.Options{}).Reduction(size); got != want {
+			t.Errorf("%v may be reduced by %d, want %d", size, got, want)
 		}
 	}
 }
