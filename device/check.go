@@ -73,11 +73,11 @@ func (c *checkCommand) Run(p *process) error {
 			list.verdict("config", err, "")
 		} else {
 			list.say("ok", "config", fmt.Sprintf("rules: %d, zones: %d, lines: %d", len(cfg.Rules), len(cfg.Tracking.Zones), len(cfg.Tracking.Lines)))
+			list.cameras = p.camerasFor(cfg, false)
+			loaded := list.pack(cfg)
 			for _, warning := range cfg.Warnings() {
 				list.say("warning", "config", warning)
 			}
-			list.cameras = p.camerasFor(cfg, false)
-			loaded := list.pack(cfg)
 			list.camera(p.ctx, cfg, loaded, c.Picture)
 			list.pins(cfg, c.DryRun)
 			list.storage(cfg)
@@ -139,7 +139,7 @@ func (l *checklist) camera(ctx context.Context, cfg *config.Config, loaded *pack
 	if trouble := new(thumb.Watch).Judge(time.Now(), &thumbnail); trouble != "" {
 		l.say("warning", "camera", string(trouble))
 	} else if loaded != nil && loaded.Detect(frame).Unfamiliar {
-		l.verdict("scene", errors.New(control.UnfamiliarReason), "")
+		l.verdict("scene", errors.New(control.UnfamiliarReason(cfg)), "")
 	}
 	if picturePath != "" {
 		l.verdict("picture", savePicture(picturePath, frame, cfg.Tracking), picturePath)

@@ -284,3 +284,45 @@ func TestCheckNamesASceneThatThePackCannotJudge(t *testing.T) {
 		has(t, r.out.String(), "FAULT   scene   this is not the scene")
 	})
 }
+
+func TestACropThatThePackWasNotTaughtWithIsReported(t *testing.T) {
+	const cropped = "[camera]\ncrop = [0, 0, 0.5, 1]"
+	for _, c := range []struct {
+		config string
+		taught *[4]float64
+		want   string
+	}{{cropped, nil, "a crop that the pack was not"}, {cropped, &[4]float64{0, 0, 0.5, 1}, "cropped twice"}, {"", &[4]float64{0, 0, 0.5, 1}, ""}} {
+		synctest.Test(t, func(t *testing.T) {
+			r, info := newRig(t), rigPack
+			info.Crop = c.taught
+			r.load = func(string, engine.Options) (*packs.Model, error) {
+				return &packs.Model{Info: info, Detect: r.detect}, nil
+			}
+			r.main("test", []string{"check", "--pack=any.pack", r.config(c.config)})
+			r.replay(1, func(int) []engine.Detection { return nil }, r.config(c.config))
+			for _, text := range []string{r.out.String(), r.log.String()} {
+				has(t, text, c.want)
+				same(t, "a word of the crop", strings.Contains(text, "take crop out"), c.want != "")
+			}
+		})
+	}
+}
+
+func TestAFrameOverTheLimitIsReportedAndPassesNoCheck(t *testing.T) {
+	t.Parallel()
+	r := newRig(t)
+	r.see(cat)
+	r.load = func(string, engine.Options) (*packs.Model, error) {
+		return &packs.Model{Info: rigPack, Detect: func(frame *image.YCbCr) engine.Result {
+			result := r.detect(frame)
+			result.Truncated = true
+			return result
+		}}, nil
+	}
+	r.start(r.config(checkOn("remote")), anyPort)
+	a := apiOf(t, &r.log)
+	has(t, a.want(http.StatusOK, runCheck, ""), `"pass":false`, `"counts":{}`)
+	eventually(t, "the warning", func() bool { return strings.Contains(fmt.Sprint(a.status().Warnings), "limit of 256") })
+	r.stop()
+	same(t, "lines in the log", strings.Count(r.log.String(), "limit of 256"), 1)
+}

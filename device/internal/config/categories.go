@@ -96,6 +96,7 @@ func (c *Config) Bind(pack modelpack.Info) error {
 	for _, t := range c.thresholds {
 		c.Tracking.Thresholds[*t.category] = t.confidence
 	}
+	c.packCrop = pack.Crop
 	c.spareVetoes()
 	return faults.orNil()
 }

@@ -74,6 +74,7 @@ type Config struct {
 	layout     wire.Layout
 	own        lengths
 	limits     map[string]limits // by output
+	packCrop   *[4]float64       // set by Bind
 	packPlace  string            // empty if a flag names the pack
 	threshold  float64
 	thresholds []threshold

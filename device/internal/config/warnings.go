@@ -8,8 +8,23 @@ import (
 	"seelatch/device/internal/rule"
 )
 
+// CropMismatch says how the config's crop may blind the pack, or is "". Photos from the page are cropped already, so
+// this is not always a mistake.
+func (c *Config) CropMismatch() string {
+	switch crop := c.Camera.Crop; {
+	case crop == [4]float64{} || crop == [4]float64{0, 0, 1, 1} || len(c.Tracking.Thresholds) == 0:
+		return ""
+	case c.packCrop == nil:
+		return "the config has a crop that the pack was not taught with: unless its photos were cropped so already, take crop out of [camera], or give it to 'seelatch train --crop' instead"
+	}
+	return fmt.Sprintf("the pack crops each frame to %v itself, so with the config's crop it is cropped twice: unless its photos were cropped so already, take crop out of [camera]", *c.packCrop)
+}
+
 // Warnings name what is allowed, and is probably not what was meant.
 func (c *Config) Warnings() (warnings []string) {
+	if mismatch := c.CropMismatch(); mismatch != "" {
+		warnings = append(warnings, mismatch)
+	}
 	if len(c.Checks) > 0 && c.RemoteDir == "" {
 		warnings = append(warnings, "there is no state folder, so the checks' totals are not kept, nor their pictures without [snapshots]: set state_dir")
 	}

@@ -65,7 +65,9 @@ func (c *controller) inspect(o *pipeline.Observation, trouble string) {
 	case len(o.Categories) == 0:
 		trouble = "there is no pack yet"
 	case o.Result.Unfamiliar:
-		trouble = UnfamiliarReason
+		trouble = c.unfamiliar
+	case o.Result.Truncated:
+		trouble = errCrowded.Error()
 	}
 	c.inspector.Observe(c.now, inspect.Frame{
 		Taken: o.Taken, Size: o.Size, Thumbnail: &o.Thumbnail, Found: c.strong(o), Trouble: trouble,

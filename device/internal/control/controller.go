@@ -53,11 +53,12 @@ type controller struct {
 	verdicts  map[string]wire.Check // each check's latest
 	warnings  warnings
 
-	outputs  []pin.Output
-	tracking track.Settings
-	rate     frameRate
-	novelty  novelty
-	found    []engine.Detection // in the latest frame, at the config's thresholds
+	outputs    []pin.Output
+	tracking   track.Settings
+	rate       frameRate
+	novelty    novelty
+	unfamiliar string             // the reason to give for it
+	found      []engine.Detection // in the latest frame, at the config's thresholds
 
 	// The rules run while the arming switch makes contact, they are enabled remotely, and there is a pack.
 	contact, enabled, packless bool
@@ -84,6 +85,7 @@ func (c *controller) configure(cfg *config.Config) {
 		c.log.Warn(warning)
 	}
 	c.tracking, c.checks = cfg.Tracking, cfg.Checks
+	c.unfamiliar = UnfamiliarReason(cfg)
 	c.watch.Station = len(cfg.Checks) > 0
 	c.inspector.Configure(cfg.Checks, cfg.Tracking)
 	c.rules.Configure(cfg.PinRules())
@@ -200,7 +202,7 @@ func (c *controller) observe(o *pipeline.Observation) {
 	events := c.tally(c.tracker.Update(o.Taken, c.size, o.Result.Candidates, &o.Thumbnail), "")
 	c.inspect(o, "")
 	c.report(events, c.switchPins(rule.Fresh))
-	c.warn(false)
+	c.warn(o.Result.Truncated)
 	var arrivals []wire.Object
 	for _, event := range events {
 		if object, ok := event.(wire.Object); ok && object.Type == "enter" {
@@ -223,7 +225,7 @@ func (c *controller) judge(o *pipeline.Observation) (trouble string, lasting boo
 	case o.Frozen:
 		return frozenReason, true
 	case c.novelty.lasts:
-		return UnfamiliarReason, true
+		return c.unfamiliar, true
 	}
 	return string(seen), false
 }

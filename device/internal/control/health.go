@@ -3,6 +3,8 @@ package control
 import (
 	"fmt"
 	"time"
+
+	"seelatch/device/internal/config"
 )
 
 // cameraState is empty until the first good frame or the first failure.
@@ -17,7 +19,13 @@ const (
 const frozenReason = `the camera repeats one picture: restart it, or set frozen_after = "never" under [camera] if the source is truly still`
 
 // UnfamiliarReason is why a pack that was taught on one fixed camera cannot judge a picture.
-const UnfamiliarReason = "this is not the scene that the pack was taught on: uncover the lens, put the camera and the light back, or teach it again with photos from here"
+func UnfamiliarReason(cfg *config.Config) string {
+	const mend = "uncover the lens, put the camera and the light back, or teach it again with photos from here"
+	if mismatch := cfg.CropMismatch(); mismatch != "" {
+		return "this is not the scene that the pack was taught on, and " + mismatch + ". Otherwise " + mend
+	}
+	return "this is not the scene that the pack was taught on: " + mend
+}
 
 // health decides when a lack of good frames has lasted long enough to be an outage.
 type health struct {
