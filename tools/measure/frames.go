@@ -3,7 +3,6 @@ package main
 import (
 	"fmt"
 	"image"
-	"math/rand/v2"
 	"os"
 	"path/filepath"
 
@@ -130,44 +129,4 @@ func drawn(b *bench) (string, error) {
 		}
 	}
 	return frames, err
-}
-
-// disturbed is the visitors' frames, each changed in place.
-func disturbed(disturb func(frame *image.YCbCr, r *rand.Rand)) footage {
-	return rewritten(visitors, func(names []string) []string { return names }, func(n int, frame *image.YCbCr) image.Image {
-		disturb(frame, rand.New(rand.NewPCG(1, uint64(n))))
-		return frame
-	})
-}
-
-func level(v float64) byte { return byte(min(max(v+0.5, 0), 255)) }
-
-func brightness(gain float64) func(*image.YCbCr, *rand.Rand) {
-	return func(frame *image.YCbCr, _ *rand.Rand) {
-		for i, v := range frame.Y {
-			frame.Y[i] = level(gain * float64(v))
-		}
-		for i := range frame.Cb {
-			frame.Cb[i], frame.Cr[i] = level(128+gain*(float64(frame.Cb[i])-128)), level(128+gain*(float64(frame.Cr[i])-128))
-		}
-	}
-}
-
-// noise has a standard deviation of 8 grey levels.
-func noise(frame *image.YCbCr, r *rand.Rand) {
-	for i, v := range frame.Y {
-		frame.Y[i] = level(float64(v) + 8*r.NormFloat64())
-	}
-}
-
-// shift moves the picture 20 pixels right and down, and repeats its edge.
-func shift(frame *image.YCbCr, _ *rand.Rand) {
-	const by = 20
-	for y := frame.Rect.Dy() - 1; y >= 0; y-- {
-		for x := frame.Rect.Dx() - 1; x >= 0; x-- {
-			fromX, fromY := max(x-by, 0), max(y-by, 0)
-			to, from := frame.COffset(x, y), frame.COffset(fromX, fromY)
-			frame.Y[frame.YOffset(x, y)], frame.Cb[to], frame.Cr[to] = frame.Y[frame.YOffset(fromX, fromY)], frame.Cb[from], frame.Cr[from]
-		}
-	}
 }

@@ -1,6 +1,11 @@
 package main
 
-import "seelatch/tools/internal/pinlog"
+import (
+	"image"
+	"slices"
+
+	"seelatch/tools/internal/pinlog"
+)
 
 const noReuse = "--no-reuse"
 
@@ -26,7 +31,7 @@ func suite(name, preset string) []row {
 	case "guard":
 		return guardRows()
 	}
-	return append(floorRows(), goalRows(preset)...)
+	return slices.Concat(floorRows(), sceneRows(), goalRows(preset))
 }
 
 // floorRows are what every change must keep.
@@ -44,6 +49,30 @@ func floorRows() []row {
 	}
 }
 
+// sceneRows are fixed cameras on busy scenes and on parts, taught with no boxes unless the set has them.
+func sceneRows() []row {
+	const square, campus, road, lot = "scenes/square", "scenes/campus", "scenes/road", "scenes/lot"
+	const bolt, fruit, screws = "scenes/bolt", "scenes/fruit", "scenes/screws"
+	on := func(scene string) training { return training{folder: scene + "/train"} }
+	return append([]row{
+		{training: on(square), check: counts(square, 91)},
+		{training: on(square), check: crosses(square, 1)},
+		{training: on(road), check: counts(road, 80)},
+		{training: on(bolt), check: crosses(bolt, 0)},
+		{training: training{fruit + "/train", "--exact"}, check: crosses(fruit, 0)},
+	}, slow([]row{
+		{training: training{folder: square + "/train-clip"}, check: counts(square, 88)},
+		{training: on(campus), check: crosses(campus, 1)},
+		{training: on(campus), check: avoidsTheImpossible(campus)},
+		{training: on(lot), check: judgesSpaces(lot, 86)},
+		{training: on("scenes/cells"), check: scores("scenes/cells/test", ap(86))},
+		{training: training{bolt + "/train", "--any-angle"}, check: crosses(bolt, 0)},
+		{training: on("scenes/nuts"), check: scores("scenes/nuts/test", top1(88))},
+		{training: on("scenes/chess"), check: scores("scenes/chess/test", ap(93))},
+		{training: on(screws), check: countsExactly(screws, 97)},
+	})...)
+}
+
 func goalRows(preset string) []row {
 	caltech := top1(68)
 	if preset == "accurate" {
@@ -53,7 +82,14 @@ func goalRows(preset string) []row {
 		{training: hallway, check: switches("half as bright", native, disturbed(brightness(0.5)))},
 		{training: hallway, check: switches("1.5 times as bright", native, disturbed(brightness(1.5)))},
 		{training: hallway, check: switches("with noise", native, disturbed(noise))},
-		{training: hallway, check: switches("shifted", native, disturbed(shift))},
+		{training: hallway, check: switches("shifted", native, disturbed(knock(0, 1, image.Pt(20, 20))))},
+		{training: hallway, check: switches("moved 150 px", native, disturbed(knock(0, 1, image.Pt(-150, 0))))},
+		{training: hallway, check: switches("turned 15°", native, disturbed(knock(15, 1, image.Point{})))},
+		{training: hallway, check: switches("zoomed 30%", native, disturbed(knock(0, 1.3, image.Point{})))},
+		{training: hallway, check: switches("in grey", native, disturbed(grey))},
+		{training: hallway, check: switches("at night", native, disturbed(grey, brightness(0.4), noise))},
+		{training: hallway, check: switches("in rain", native, disturbed(streaks(250, 1, 18)))},
+		{training: hallway, check: switches("in snow", native, disturbed(streaks(400, 3, 3)))},
 		{training: catflap, check: calibration("catflap/test")},
 		{training: boards, check: scores("boards/test", ap(78))},
 		{training: boards, check: calibration("boards/test")},

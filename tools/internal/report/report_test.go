@@ -113,8 +113,8 @@ func TestThePageSaysWhenTheSurroundingsWereLearned(t *testing.T) {
 		photos = append(photos, photoOf("screw.jpg", frame, "screw"), photoOf("belt.jpg", belt.Background()))
 	}
 	run, err := train(photos, learn.Default)
-	for i := 0; i < len(run.taught); i += 2 { // as if training had boxed the screws, and still learned the gears
-		run.taught[i] = []learn.Box{{Category: "screw", Rect: image.Rect(0, 0, 4, 1).Add(image.Pt(width/2, height/3+i/2))}}
+	for i := 0; i < len(run.located); i += 2 { // as if training had boxed the screws, and still learned the gears
+		run.located[i] = []learn.Box{{Category: "screw", Rect: image.Rect(0, 0, 4, 1).Add(image.Pt(width/2, height/3+i/2))}}
 	}
 	if page := pageOf(t, run, err); !strings.Contains(page, "add background photos of the same places") || sectionOf(page, "confusion") != "" {
 		_, verdicts, _ := strings.Cut(page, "<tbody>")
