@@ -80,11 +80,14 @@ func gridRecipe(ctx context.Context, j *job.Job, p *params.Params, opt Options, 
 			return nil, err
 		}
 	}
-	calibration := p.Calibration
+	heldOut := &calibrate.Input{Params: p.Calibration, Set: set, Evidence: r.evidence, Guessed: r.from(localize.FromRelevance)}
 	if in.FixedCamera {
-		calibration.Box.Precision[model.Context] = calibrate.Held // a box must count the same in a crowd as alone
+		heldOut.Params.Box.Precision[model.Context] = calibrate.Held // a box must count the same in a crowd as alone
 	}
-	r.model.Categories = calibrate.Fit(&calibrate.Input{Params: calibration, Set: set, Evidence: r.evidence, Guessed: r.from(localize.FromRelevance)}, r.model)
+	r.model.Categories = calibrate.Fit(heldOut, r.model)
+	if !in.FixedCamera {
+		r.model.Search.Voted = calibrate.Voted(heldOut, &r.model)
+	}
 	r.model.Upright, err = uprightRecipe(ctx, in, &r.model)
 	return r, err
 }

@@ -230,12 +230,19 @@ type Rectify struct {
 // Calibration tunes confidences and thresholds.
 type Calibration struct {
 	Frame, Box     Prior
+	Voted          Voted
 	HarderCopies   int     // of a fixed camera's photos, in crowds and other light
 	FrameContext   bool    // the frame's weight for the context, where boxes were guessed
 	LabelSmoothing bool    // by each guessed box's uncertainty
 	Blur           float64 // of each score in choosing a threshold, in log odds
 	MinRecall      float64 // if set, the threshold rises until only this share of the right boxes would pass one log odds above it
 	AlarmCost      float64 // of a false box in a photo without the category, against 1 for any other and for a miss
+}
+
+// Voted tunes the choice of how many categories are voted on in a frame, for photos from many places.
+type Voted struct {
+	Least, LeastIfAlone int     // the second where every photo shows one category
+	Recall              float64 // the share of the found objects that must stay found; under 1
 }
 
 // Prior is a Gaussian over a calibration's weights. A precision of 0 stands for 1.

@@ -54,6 +54,7 @@ func Default() Params {
 				Mean:      model.Terms{model.Vote: 2.5, model.Bags: 2.5, model.Novelty: noveltyWeight},
 				Precision: model.Terms{model.Vote: 0.5, model.Bags: 0.5, model.Context: 3},
 			},
+			Voted:        Voted{Least: 5, LeastIfAlone: 10, Recall: 0.97},
 			HarderCopies: 60, FrameContext: true, LabelSmoothing: true, Blur: 0.7, AlarmCost: 2,
 		},
 		Search: model.Search{

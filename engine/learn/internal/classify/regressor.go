@@ -6,7 +6,6 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"seelatch/engine/internal/dense"
 	"seelatch/engine/internal/fit"
 	"seelatch/engine/internal/simd"
 	"seelatch/engine/internal/verify"
@@ -72,29 +71,25 @@ func regressions(p *params.Regressor, pipe features.Pipeline, photo *samples.Pho
 
 func fitRegressor(in *Input, all []regression, ridge float32) (regressors samples.ByFold[model.BoxRegressor]) {
 	size := model.SidesSize(in.Space.Model.Dims())
-	rows, mean := make([]float32, 0, len(all)*size), make([]float32, size)
+	mean, moments := make([]float32, size), make([]*fit.Moments, samples.Folds)
 	for _, r := range all {
-		rows = append(rows, r.values...)
+		simd.AddScaled(mean, r.values, 1/float32(len(all)))
 	}
-	dense.Mean(mean, rows)
-	for row := range slices.Chunk(rows, size) {
-		simd.AddScaled(row, mean, -1)
+	for fold := range moments {
+		var rows []float32
+		own := slices.DeleteFunc(slices.Clone(all), func(r regression) bool { return r.fold != fold })
+		for _, r := range own {
+			simd.AddScaled(r.values, mean, -1)
+			rows = append(rows, r.values...)
+		}
+		moments[fold] = fit.NewMoments(size, len(verify.Sides{}))
+		moments[fold].Add(rows, func(row, side int) float32 { return own[row].moves[side] }, in.Job.Pool)
 	}
-	problem := fit.NewDual(rows, size, in.Job.Pool)
-	in.Job.Pool.Run(len(regressors), func(_, n int) {
-		fold := samples.All - n // the largest fit first
-		var taught []int
-		for i, r := range all {
-			if r.fold != fold {
-				taught = append(taught, i)
-			}
+	// One at a time, to suit a small machine's memory.
+	for fold := range regressors {
+		for side, move := range fit.SolveRidge(slices.Concat(moments[:fold], moments[min(fold+1, samples.Folds):]), ridge) {
+			regressors[fold][side] = model.Linear{Weights: move.Weights, Bias: move.Bias - simd.Dot(move.Weights, mean)}
 		}
-		regressor := &regressors[fold]
-		solution := problem.Solve(taught, ridge*float32(len(taught)), len(regressor), func(row, side int) float32 { return all[row].moves[side] })
-		for side := range regressor {
-			weights, bias := solution.Weights(side)
-			regressor[side] = model.Linear{Weights: weights, Bias: bias - simd.Dot(weights, mean)}
-		}
-	})
+	}
 	return regressors
 }

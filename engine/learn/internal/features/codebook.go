@@ -19,6 +19,7 @@ import (
 // Learn clusters patches from all categories into words, and measures how compositions of those words vary.
 func Learn(ctx context.Context, j *job.Job, p *params.Params, set samples.Set) (*Space, error) {
 	m := model.Model{Size: set.Size, Search: p.Search, Parts: p.Codebook.Parts}
+	m.Search.Voted = min(max(m.Search.Voted, set.MostLabels()+1), model.MaxVoted)
 	descriptors, err := drawPatches(ctx, j, &p.Codebook, set, &m)
 	if err != nil {
 		return nil, err

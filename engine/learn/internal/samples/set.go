@@ -45,6 +45,14 @@ func (s Set) Given(category int) []int {
 	return s.Where(func(p *Photo) bool { return p.Given(category) })
 }
 
+// MostLabels is the most categories that one photo shows.
+func (s Set) MostLabels() (most int) {
+	for _, photo := range s.Photos {
+		most = max(most, len(photo.Labels))
+	}
+	return most
+}
+
 // AUC says how well some photos' scores tell those with a category from the rest. score takes a place in photos.
 func (s Set) AUC(category int, photos []int, score func(n int) float32) float64 {
 	var with, without []float32
