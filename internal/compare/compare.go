@@ -14,8 +14,9 @@ import (
 // Input is two packs, and what the new one was taught with.
 type Input struct {
 	Old, New *modelpack.Pack
-	Photos   []learn.Photo
-	Summary  learn.Summary
+	// Photos start with those of the Summary. Any after them were left out of the new pack's training.
+	Photos  []learn.Photo
+	Summary learn.Summary
 	// Unseen has, for each photo, whether the old pack was taught without it. It is nil if that is not known.
 	Unseen []bool
 	// Progress, if set, is told how many photos are done.
@@ -74,10 +75,9 @@ func Packs(ctx context.Context, in Input) (Result, error) {
 			return Result{}, err
 		}
 		o := outcome{labels: p.Labels, old: found(old.Detect(picture)), next: found(next.Detect(picture)), unseen: in.Unseen != nil && in.Unseen[i]}
-		for _, guess := range in.Summary.Trials[i].Guesses {
-			if guess.Confidence >= info.Thresholds[slices.Index(info.Categories, guess.Category)] {
-				o.heldOut = append(o.heldOut, guess.Category)
-			}
+		o.heldOut = o.next
+		if i < len(in.Summary.Trials) {
+			o.heldOut = guessed(in.Summary.Trials[i], info)
 		}
 		outcomes[i] = o
 		if in.Progress != nil {
@@ -85,6 +85,15 @@ func Packs(ctx context.Context, in Input) (Result, error) {
 		}
 	}
 	return judge(in.Old.Info().Categories, info.Categories, outcomes), nil
+}
+
+func guessed(trial learn.Trial, info modelpack.Info) (categories []string) {
+	for _, guess := range trial.Guesses {
+		if guess.Confidence >= info.Thresholds[slices.Index(info.Categories, guess.Category)] {
+			categories = append(categories, guess.Category)
+		}
+	}
+	return categories
 }
 
 func found(result engine.Result) (categories []string) {

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -31,7 +32,32 @@ var (
 	photoName = regexp.MustCompile(`^\d{8}T\d{9}-[0-9a-f]{8}\.jpg$`)
 	// reserved are Windows' devices, and folders that training looks through or past.
 	reserved = regexp.MustCompile(`(?i)^((con|prn|aux|nul|com\d|lpt\d)(\..*)?|images|jpegimages|imgs?|obj_\w+_data|__macosx|@eadir|#recycle|\$recycle\.bin|lost\+found)$`)
+	// split are the folders that training takes for the parts of a split set.
+	split = regexp.MustCompile(`(?i)^(obj_|instances_)?(train(ing|val)?|test(ing)?)(20\d\d|[ _-]?(set|data|images|annotations))?$`)
 )
+
+// SameName reports whether two names differ only in case, or in how their accents are stored.
+func SameName(a, b string) bool { return strings.EqualFold(norm.NFC.String(a), norm.NFC.String(b)) }
+
+// IndexName returns the place of a name in a list, or else of one that is the SameName, or -1.
+func IndexName(names []string, name string) int {
+	if i := slices.IndexFunc(names, func(other string) bool { return norm.NFC.String(other) == norm.NFC.String(name) }); i >= 0 {
+		return i
+	}
+	return slices.IndexFunc(names, func(other string) bool { return SameName(other, name) })
+}
+
+// Spelling returns a name as a list spells it, or unchanged if the list lacks it.
+func Spelling(names []string, name string) string {
+	if i := IndexName(names, name); i >= 0 {
+		return names[i]
+	}
+	return name
+}
+
+// NamesSplit reports whether training on a desktop could take a folder for a part of a split set. Stored photos may
+// have such a folder, so Folder allows it.
+func NamesSplit(folder string) bool { return split.MatchString(folder) }
 
 // Valid reports whether a device could have stored the photo, so that its names are safe in a path.
 func (p Photo) Valid() bool {

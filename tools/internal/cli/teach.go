@@ -6,10 +6,10 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"seelatch/engine/learn"
+	"seelatch/internal/compare"
 	"seelatch/internal/wire"
 	"seelatch/modelpack"
 	"seelatch/tools/internal/dataset"
@@ -87,28 +87,12 @@ func (c teachCommand) Run(ctx context.Context, out console) error {
 // options teaches as the old pack was taught, unless a flag says otherwise.
 func (c teachCommand) options(old *modelpack.Pack) (opt learn.Options) {
 	if old != nil {
-		opt = optionsOf(old.Info())
+		opt = compare.OptionsOf(old.Info())
 	}
 	opt.Size = cmp.Or(c.Size, opt.Size)
 	if c.Preset != nil {
 		opt.Preset = learn.Preset(*c.Preset)
 		opt.Hierarchy = opt.Hierarchy && opt.Preset != learn.Paper
-	}
-	return opt
-}
-
-// optionsOf returns the options that a pack was taught with, as far as the pack shows them.
-func optionsOf(info modelpack.Info) learn.Options {
-	opt := learn.Options{Preset: learn.Default, Size: info.Size, Hierarchy: slices.Contains(info.Terms, "hierarchy")}
-	opt.AnyAngle, opt.Exact = info.AnyAngle, info.Exact
-	if info.Crop != nil {
-		opt.Crop = *info.Crop
-	}
-	switch {
-	case info.Sampling == "harris":
-		opt.Preset = learn.Paper
-	case slices.Contains(info.Terms, "compositions"):
-		opt.Preset = learn.Accurate
 	}
 	return opt
 }

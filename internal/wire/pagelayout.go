@@ -1,0 +1,22 @@
+package wire
+
+// PageLayout is the layout that was edited on the page, with the number of times that it has been saved.
+type PageLayout struct {
+	Revision int `json:"revision"`
+	Layout
+}
+
+// Suspended is an item of the page's that does not suit the config or the pack, and so does not run.
+type Suspended struct {
+	Kind   string `json:"kind"` // "zone", "mask", "line", "rule" or "check"
+	Index  int    `json:"index"`
+	Reason string `json:"reason"`
+}
+
+// Layouts are all that a daemon has been given.
+type Layouts struct {
+	Page      PageLayout  `json:"page"`
+	Config    Layout      `json:"config"`
+	Suspended []Suspended `json:"suspended"`
+	TOML      string      `json:"toml"` // of Page
+}
