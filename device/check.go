@@ -78,6 +78,7 @@ func (c *checkCommand) Run(p *process) error {
 			for _, warning := range cfg.Warnings() {
 				list.say("warning", "config", warning)
 			}
+			cfg = list.pageLayout(cfg, loaded)
 			list.camera(p.ctx, cfg, loaded, c.Picture)
 			list.pins(cfg, c.DryRun)
 			list.storage(cfg)
@@ -107,6 +108,25 @@ func (l *checklist) pack(cfg *config.Config) *packs.Model {
 		l.say("ok", "pack", cfg.Pack+" finds "+strings.Join(loaded.Info.Categories, ", "))
 	}
 	return loaded
+}
+
+// pageLayout returns the config with what was edited on the page.
+func (l *checklist) pageLayout(cfg *config.Config, loaded *packs.Model) *config.Config {
+	if l.faults > 0 {
+		return cfg
+	}
+	ready, err := packs.AddLayout(cfg, loaded)
+	if err != nil {
+		l.verdict("layout", err, "")
+		return cfg
+	}
+	if page := ready.Config.PageLayout(); len(page.Rules)+len(page.Checks) > 0 {
+		l.say("ok", "layout", fmt.Sprintf("from the page: rules: %d, checks: %d", len(page.Rules), len(page.Checks)))
+	}
+	for _, warning := range ready.Warnings() {
+		l.say("warning", "layout", warning)
+	}
+	return ready.Config
 }
 
 func (l *checklist) page(settings config.Web) {
@@ -185,6 +205,10 @@ func (l *checklist) pins(cfg *config.Config, dryRun bool) {
 	for _, trigger := range cfg.Triggers() {
 		l.verdict("trigger", l.board.Check(trigger.Name), "to start a check, "+describeLevel(trigger.Name, true, trigger.ActiveLow))
 	}
+	l.kernel(cfg)
+}
+
+func (l *checklist) kernel(cfg *config.Config) {
 	if slices.ContainsFunc(cfg.Outputs, func(output pin.Output) bool { return pin.KeepsDriving(output.Name) }) {
 		l.say("warning", "kernel", "it keeps driving a pin whose owner is killed: add dtparam=strict_gpiod to /boot/firmware/config.txt, and reboot")
 	}

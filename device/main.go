@@ -53,6 +53,8 @@ type commands struct {
 	Safe    safeCommand    `cmd:"" help:"Put the outputs at their safe levels, after a daemon has been killed."`
 	Bench   benchCommand   `cmd:"" help:"Time detection on a folder of frames."`
 
+	LearnWorker learnWorkerCommand `cmd:"" hidden:""`
+
 	Version kong.VersionFlag `help:"Print the version."`
 }
 

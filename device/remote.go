@@ -4,15 +4,18 @@ import (
 	"context"
 	"fmt"
 	"net"
+	"slices"
 
 	"seelatch/device/internal/config"
 	"seelatch/device/internal/control"
+	"seelatch/device/internal/learning"
 	"seelatch/device/internal/mqtt"
 	"seelatch/device/internal/outlet"
 	"seelatch/device/internal/packs"
 	"seelatch/device/internal/store"
 	"seelatch/device/internal/task"
 	"seelatch/device/internal/web"
+	"seelatch/internal/wire"
 )
 
 // remote is the daemon as the page and the broker see it.
@@ -23,6 +26,12 @@ type remote struct {
 }
 
 func (r *remote) EnabledStored(ctx context.Context) error { return r.outlets.EnabledStored(ctx) }
+
+func (r *remote) Status(ctx context.Context) (wire.Status, error) {
+	status, err := r.Loop.Status(ctx)
+	status.Warnings = append(slices.Clip(status.Warnings), r.Warnings()...)
+	return status, err
+}
 
 // connections are those that the config asks for. Either may be nil.
 type connections struct {
@@ -50,7 +59,9 @@ func (p *process) connect(cfg *config.Config, r *remote) (c connections, err err
 	if err != nil {
 		return c, err
 	}
-	c.page = web.New(cfg.Web.Settings, token, r, store.NewPhotos(p.disk, cfg.RemoteDir, cfg.Web.MaxPhotoBytes), p.log)
+	photos := store.NewPhotos(p.disk, cfg.RemoteDir, cfg.Web.MaxPhotoBytes)
+	learner := learning.New(p.ctx, learning.Parts{Photos: photos, Packs: r, Disk: p.disk, StateDir: cfg.RemoteDir, Tasks: p.tasks, Log: p.log})
+	c.page = web.New(cfg.Web.Settings, token, web.Parts{Device: r, Photos: photos, Arrivals: store.OpenArrivals(p.disk, cfg.RemoteDir), Learner: learner}, p.log)
 	p.log.Info("serving the page", "address", "http://"+c.listener.Addr().String(), "state", cfg.RemoteDir)
 	return c, nil
 }
@@ -78,7 +89,7 @@ func (c connections) serve(tasks task.Group) (end func()) {
 	return func() {
 		defer cancel()
 		if c.page != nil {
-			_ = c.page.Close() // nobody is left to tell
+			task.Await(task.Ended(), tasks.Go(func() error { _ = c.page.Close(); return nil })) // nobody is left to tell
 		}
 		close(stop)
 		if said != nil {

@@ -22,6 +22,7 @@ import (
 
 	"seelatch/capture"
 	"seelatch/capture/capturetest"
+	"seelatch/device/internal/learning"
 	"seelatch/device/internal/packs"
 	"seelatch/device/internal/pin/pintest"
 	"seelatch/device/internal/pipeline"
@@ -34,7 +35,7 @@ import (
 const asDaemon = "SEELATCHD_TEST_PROCESS"
 
 func TestMain(m *testing.M) {
-	if os.Getenv(asDaemon) != "" {
+	if os.Getenv(asDaemon) != "" || slices.Contains(os.Args, learning.Command) {
 		h := realHost()
 		h.disk = testDisk()
 		os.Exit(h.main("test", os.Args[1:]))

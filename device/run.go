@@ -60,7 +60,7 @@ func (r *runCommand) Run(p *process) (err error) {
 // logPack speaks up if the pack is not the one that the config names.
 func (p *process) logPack(loaded *packs.Model) {
 	if loaded.Missing {
-		p.log.Warn("there is no pack yet, so the outputs stay at their safe levels: send one with 'seelatch teach' or 'seelatch push'")
+		p.log.Warn("there is no pack yet, so the outputs stay at their safe levels: teach one on the page, or send one with 'seelatch push'")
 	} else if loaded.Pushed {
 		p.log.Info("running the pack that was pushed", "pack", wire.Short(loaded.ID))
 	}

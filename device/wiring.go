@@ -20,10 +20,11 @@ func (r *runCommand) watch(p *process, cfg *config.Config, board pin.Board, bank
 	if !r.DryRun {
 		p.notePins(cfg.Outputs)
 	}
-	loaded, err := p.loader().Choose(cfg)
+	first, err := p.loader().Prepare(cfg)
 	if err != nil {
 		return err
 	}
+	cfg, loaded := first.Config, first.Model
 	counts, err := p.loadCounts(cfg.StateDir)
 	if err != nil {
 		return err
@@ -72,7 +73,7 @@ func (r *runCommand) watch(p *process, cfg *config.Config, board pin.Board, bank
 		cfg,
 		control.Options{Version: p.version, EmitFrames: r.Emit == "frames", ReplayStart: p.replayStart, Counts: counts, CheckTotals: totals, Enabled: p.loadEnabled(cfg)},
 	)
-	daemon.Manager = packs.NewManager(p.loader(), p.disk, r.Flags, cfg, loaded, func(next packs.Change) { daemon.Apply(p.ctx, next) })
+	daemon.Manager = packs.NewManager(p.loader(), p.disk, r.Flags, first, func(next packs.Change) { daemon.Apply(p.ctx, next) })
 
 	// Start.
 	ctx, stop := context.WithCancel(p.ctx)

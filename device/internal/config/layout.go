@@ -49,11 +49,14 @@ func (c *Config) addLayout() error {
 // restrict refuses what only a file may hold.
 func (r *reader) restrict(c *Config) {
 	const crosses = "the outline crosses itself: move a corner, or draw it again"
+	const empty, leastArea = "the outline has no area: move its corners apart", 1e-4
 	for i, zone := range c.Tracking.Zones[c.own.zones:] {
 		r.row("zone", i).refuse(zone.Outline.CrossesItself(), "points", crosses)
+		r.row("zone", i).refuse(zone.Outline.Area() < leastArea, "points", empty)
 	}
 	for i, mask := range c.Tracking.Masks[c.own.masks:] {
 		r.row("mask", i).refuse(mask.Outline.CrossesItself(), "points", crosses)
+		r.row("mask", i).refuse(mask.Outline.Area() < leastArea, "points", empty)
 	}
 	for i, added := range c.Rules[c.own.rules:] {
 		vetoes, _ := c.guards(added.Pin)

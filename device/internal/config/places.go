@@ -8,6 +8,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"seelatch/device/internal/track"
+	"seelatch/internal/wire"
 )
 
 func (r *reader) places(c *Config, f *file) {
@@ -63,7 +64,7 @@ func tidyName(text string) string { return norm.NFC.String(strings.TrimSpace(tex
 func newName(s setting, taken []string) string {
 	const longest = 100
 	name := tidyName(s.text)
-	if slices.Contains(taken, name) {
+	if slices.Contains(taken, name) || s.r.page && wire.IndexName(taken, name) >= 0 {
 		s.failf("the name %q is taken: choose another", name)
 	} else if utf8.RuneCountInString(name) > longest {
 		s.failf("the limit for a name is %d characters", longest)

@@ -11,6 +11,7 @@ import (
 
 	"seelatch/device/internal/pin"
 	"seelatch/device/internal/rule"
+	"seelatch/internal/wire"
 )
 
 // Output returns the output that has a name.
@@ -149,7 +150,7 @@ func webhook(s setting) string {
 
 // oneOf adds no fault if one of the names is missing, which has been reported.
 func oneOf(s setting, names []string) string {
-	name := tidyName(s.text)
+	name := wire.Spelling(names, tidyName(s.text))
 	if s.set && !slices.Contains(names, name) && !slices.Contains(names, "") {
 		s.failf("there is no %s %q: %s", s.name(), name, suggest(name, names))
 	}

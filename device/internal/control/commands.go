@@ -60,6 +60,10 @@ func (l *Loop) reload(next packs.Change) {
 	event.Pack = next.Model.ID
 	l.controller.out.Publish(event)
 	l.controller.packless = next.Model.Missing
+	if next.Renaming != nil {
+		l.controller.counts.Rename(*next.Renaming)
+		l.controller.out.KeepCounts(l.controller.counts)
+	}
 	l.controller.configure(next.Config)
 	l.controller.report(l.controller.switchPins(rule.Stale))
 }

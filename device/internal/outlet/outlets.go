@@ -44,6 +44,7 @@ type Outlets struct {
 	lines    *task.Queue[wire.Event]
 	arrivals snapshots[wire.Object]
 	failures snapshots[wire.Check]
+	reviewed snapshots[wire.Check] // the page also lists failures that have no picture
 	hooks    webhooks
 
 	// unprinted and unsaved count the lines and the snapshots whose writes failed.
@@ -111,7 +112,7 @@ func (o *Outlets) BrokerState() string {
 // Dropped counts what each target has lost.
 func (o *Outlets) Dropped() wire.Dropped {
 	dropped := wire.Dropped{Output: o.lines.Dropped() + o.unprinted.Load(), Snapshots: o.unsaved.Load(), Webhooks: o.hooks.dropped()}
-	dropped.Snapshots += o.arrivals.dropped() + o.failures.dropped()
+	dropped.Snapshots += o.arrivals.dropped() + o.failures.dropped() + o.reviewed.dropped()
 	if o.to.Link != nil {
 		dropped.MQTT = o.to.Link.Dropped()
 	}
@@ -124,6 +125,7 @@ func (o *Outlets) Close() {
 	o.counts.close(o.blocking)
 	o.totals.close(o.blocking)
 	o.failures.close(o.blocking)
+	o.reviewed.close(o.blocking)
 	o.arrivals.close(o.blocking)
 	o.lines.Close(o.blocking)
 	o.hooks.close()

@@ -76,6 +76,7 @@ func (o *Outlets) openSnapshots(cfg *config.Config) {
 	}
 	if o.to.Page != nil {
 		o.arrivals.add(o.tasks, func(s snapshot[wire.Object]) { o.to.Page.Remember(s.event, s.picture) })
+		o.reviewed.add(o.tasks, func(s snapshot[wire.Check]) { o.to.Page.RememberFailure(s.event, s.picture, s.found) })
 	}
 	if o.to.Link != nil && o.to.Link.Snapshots {
 		o.arrivals.add(o.tasks, func(s snapshot[wire.Object]) {
@@ -98,8 +99,9 @@ func (o *Outlets) Snapshot(arrivals []wire.Object, frame *pipeline.Observation, 
 	}
 }
 
-// Failure passes on the picture of a failed check, if it has one.
+// Failure passes on a failed check with its picture, which may be nil.
 func (o *Outlets) Failure(event wire.Check, picture *image.YCbCr, found []engine.Detection) {
+	o.reviewed.put(o.blocking, picture, found, event)
 	if picture != nil {
 		o.failures.put(o.blocking, picture, found, event)
 	}

@@ -18,6 +18,19 @@ type Loader struct {
 	Log  *slog.Logger
 }
 
+// Prepare loads the pack that should run and the page's layout, and binds the config to them.
+func (l Loader) Prepare(cfg *config.Config) (Change, error) {
+	loaded, err := l.Choose(cfg)
+	if err != nil {
+		return Change{}, err
+	}
+	ready, err := AddLayout(cfg, loaded)
+	for _, warning := range ready.Warnings() {
+		l.Log.Warn(warning)
+	}
+	return ready, err
+}
+
 // Choose loads the pack that should run, and checks the config against it.
 func (l Loader) Choose(cfg *config.Config) (*Model, error) {
 	state, err := l.pushedPacks(cfg)
@@ -39,7 +52,11 @@ func (l Loader) Choose(cfg *config.Config) (*Model, error) {
 	if _, err := os.Stat(cfg.Pack); errors.Is(err, os.ErrNotExist) && cfg.WaitsForPack() {
 		return noModel(), nil
 	}
-	return l.bind(cfg)
+	loaded, err := l.loadConfigured(cfg)
+	if err != nil {
+		return nil, err
+	}
+	return loaded, cfg.Bind(loaded.Info)
 }
 
 // pushedPacks says which pushed pack applies to a config.
@@ -63,11 +80,10 @@ func (l Loader) loadPushed(cfg *config.Config, digest string) (*Model, error) {
 	return loaded, err
 }
 
-// bind loads a config's pack, and checks the one against the other.
-func (l Loader) bind(cfg *config.Config) (*Model, error) {
+func (l Loader) loadConfigured(cfg *config.Config) (*Model, error) {
 	loaded, err := l.Load(cfg.Pack, engine.Options{Threads: cfg.Threads, NoReuse: cfg.NoReuse})
 	if err != nil || cfg.Pack == "" {
 		return nil, cfg.PackFault(err)
 	}
-	return loaded, cfg.Bind(loaded.Info)
+	return loaded, nil
 }

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"sync"
 	"sync/atomic"
 
@@ -24,14 +23,13 @@ type Manager struct {
 	apply  func(Change)
 
 	changing sync.Mutex
-	config   *config.Config
-	model    atomic.Pointer[Model]
+	running  atomic.Pointer[Change]
 }
 
 // NewManager starts from a config and its pack. It gives the outcome of each change to apply.
-func NewManager(loader Loader, disk store.Disk, flags config.Flags, cfg *config.Config, loaded *Model, apply func(Change)) *Manager {
-	m := &Manager{loader: loader, disk: disk, flags: flags, config: cfg, apply: apply}
-	m.model.Store(loaded)
+func NewManager(loader Loader, disk store.Disk, flags config.Flags, first Change, apply func(Change)) *Manager {
+	m := &Manager{loader: loader, disk: disk, flags: flags, apply: apply}
+	m.running.Store(&first)
 	return m
 }
 
@@ -40,6 +38,10 @@ type Change struct {
 	Config *config.Config
 	Model  *Model
 	Err    error
+	// Renaming, if set, is to be made in the counts.
+	Renaming *store.Renaming
+
+	page pageLayout
 }
 
 // ReloadOnRequest reads the config and the pack again for each request, until ctx ends.
@@ -62,28 +64,24 @@ func (m *Manager) reload() error {
 	if err != nil {
 		return err
 	}
-	if err := m.config.CanBecome(cfg); err != nil {
+	if err := m.running.Load().Config.CanBecome(cfg); err != nil {
 		return err
 	}
-	loaded, err := m.loader.Choose(cfg)
+	next, err := m.loader.Prepare(cfg)
 	if err != nil {
 		return err
 	}
-	if loaded.Missing && !m.model.Load().Missing {
+	if next.Model.Missing && !m.running.Load().Model.Missing {
 		return errors.New("the pack is gone")
 	}
-	m.run(cfg, loaded)
+	m.run(next)
 	return nil
 }
 
-func (m *Manager) run(cfg *config.Config, loaded *Model) {
-	m.config = cfg
-	m.model.Store(loaded)
-	m.apply(Change{Config: cfg, Model: loaded})
+func (m *Manager) run(next Change) {
+	m.running.Store(&next)
+	m.apply(next)
 }
-
-// Pack returns the running pack, or nil.
-func (m *Manager) Pack() io.WriterTo { return m.model.Load().Pack }
 
 // Install runs a pack that was pushed, and keeps the one before it.
 func (m *Manager) Install(_ context.Context, data []byte) error {
@@ -107,7 +105,7 @@ func (m *Manager) TakeRollout(_ context.Context, signed rollout.Rollout) error {
 // RollBack swaps the running pack with the one before it.
 func (m *Manager) RollBack(context.Context) error {
 	return m.change(func(state *store.Packs) error {
-		if state.Previous == "" && (state.Current == "" || state.Over == "") {
+		if !hasPrevious(*state) {
 			return errors.New("there is no earlier pack to go back to")
 		}
 		state.Current, state.Previous = state.Previous, state.Current
@@ -119,7 +117,7 @@ func (m *Manager) add(state *store.Packs, data []byte) error {
 	if _, err := modelpack.Read(bytes.NewReader(data)); err != nil {
 		return err
 	}
-	digest, err := store.AddPack(m.disk, m.config.RemoteDir, data)
+	digest, err := store.AddPack(m.disk, m.running.Load().Config.RemoteDir, data)
 	if digest != state.Current {
 		state.Current, state.Previous = digest, state.Current
 	}
@@ -132,10 +130,8 @@ var errUnchanged = errors.New("there is nothing to change")
 func (m *Manager) change(edit func(*store.Packs) error) error {
 	m.changing.Lock()
 	defer m.changing.Unlock()
-	cfg, err := m.config.Unbound()
-	if err != nil {
-		return err
-	}
+	now := m.running.Load()
+	cfg := now.Config
 	defer store.TidyPacks(m.disk, cfg.RemoteDir)
 	state, err := m.loader.pushedPacks(cfg)
 	if err == nil {
@@ -148,19 +144,20 @@ func (m *Manager) change(edit func(*store.Packs) error) error {
 	}
 	var loaded *Model
 	if state.Current == "" {
-		loaded, err = m.loader.bind(cfg)
+		loaded, err = m.loader.loadConfigured(cfg)
 	} else {
 		loaded, err = m.loader.loadPushed(cfg, state.Current)
-		if err == nil {
-			err = cfg.Bind(loaded.Info)
-		}
 	}
+	if err != nil {
+		return err
+	}
+	next, err := now.with(loaded, now.page)
 	if err != nil {
 		return err
 	}
 	if err := store.SavePacks(m.disk, cfg.RemoteDir, state); err != nil {
 		return fmt.Errorf("cannot store the change of pack: %w", err)
 	}
-	m.run(cfg, loaded)
+	m.run(next)
 	return nil
 }

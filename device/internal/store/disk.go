@@ -1,5 +1,5 @@
-// Package store keeps what the daemon writes to disk: counts, snapshots, taught photos, pushed packs,
-// whether it is armed, and the list of its pins.
+// Package store keeps what the daemon writes to disk: counts, snapshots, taught photos and their boxes, pushed packs,
+// the page's rules, arrivals, whether it is armed, and the list of its pins.
 package store
 
 import (

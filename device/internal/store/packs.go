@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"strings"
 
 	"seelatch/internal/atomicfile"
 	"seelatch/internal/wire"
@@ -78,7 +79,15 @@ func TidyPacks(disk Disk, dir string) {
 	entries, _ := os.ReadDir(filepath.Join(dir, packsDir))
 	for _, entry := range entries {
 		if name := entry.Name(); packName.MatchString(name) && name != packs.Current+".pack" && name != packs.Previous+".pack" {
+			if note := notePath(dir, strings.TrimSuffix(name, ".pack")); exists(note) {
+				_ = disk.Remove(note)
+			}
 			_ = disk.Remove(filepath.Join(dir, packsDir, name))
 		}
 	}
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return !os.IsNotExist(err)
 }

@@ -28,7 +28,7 @@ type Photos struct {
 	disk     Disk
 	dir      string
 	maxBytes int64
-	adding   sync.Mutex
+	changing sync.Mutex
 }
 
 // NewPhotos neither reads nor writes.
@@ -62,34 +62,33 @@ func (p *Photos) List() ([]wire.Photo, wire.Shelf, error) {
 	return photos, shelf, nil
 }
 
-// Add stores a JPEG in a folder that wire.Folder has named. One that differs from an existing folder only in case is
-// taken for it, as it would be on a Mac.
+// Add stores a JPEG in a folder that wire.Folder has named.
 func (p *Photos) Add(folder string, taken time.Time, data []byte) (wire.Photo, error) {
-	p.adding.Lock()
-	defer p.adding.Unlock()
+	p.changing.Lock()
+	defer p.changing.Unlock()
 	photos, shelf, err := p.List()
 	if err != nil {
 		return wire.Photo{}, err
 	}
-	for known := range shelf.Categories {
-		if strings.EqualFold(known, folder) {
-			folder = known
-		}
+	folder, err = folderFor(shelf, folder)
+	if err != nil {
+		return wire.Photo{}, err
 	}
-	const mend = "move them to a desktop with 'seelatch pull --delete'"
+	const mend = "delete some, move them to a desktop with 'seelatch pull --delete'"
 	switch {
 	case shelf.Bytes+int64(len(data)) > p.maxBytes:
 		return wire.Photo{}, fmt.Errorf("%w: %s, or raise max_photo_bytes under [web]", ErrFull, mend)
-	case len(photos) >= maxPhotos, shelf.Categories[folder] == 0 && len(shelf.Categories) >= maxCategories:
-		return wire.Photo{}, fmt.Errorf("%w, at %d photos or %d categories: %s", ErrFull, maxPhotos, maxCategories, mend)
+	case len(photos) >= maxPhotos:
+		return wire.Photo{}, fmt.Errorf("%w, at %d photos: %s", ErrFull, maxPhotos, mend)
 	}
 	// The time keeps a burst together. The digest keeps apart the photos of two devices, or of a clock that ran back.
 	stamp := strings.Replace(taken.UTC().Format("20060102T150405.000"), ".", "", 1)
 	photo := wire.Photo{Category: folder, Name: stamp + "-" + wire.Digest(data)[:8] + ".jpg"}
-	return photo, atomicfile.Replace(p.disk, p.path(photo), filepath.Join(p.dir, folder, ".photo.new"), data)
+	return photo, atomicfile.Replace(p.disk, p.Path(photo), filepath.Join(p.dir, folder, ".photo.new"), data)
 }
 
-func (p *Photos) path(photo wire.Photo) string {
+// Path is where a photo that List has given is kept.
+func (p *Photos) Path(photo wire.Photo) string {
 	return filepath.Join(p.dir, photo.Category, photo.Name)
 }
 
@@ -98,17 +97,29 @@ func (p *Photos) Read(photo wire.Photo) ([]byte, error) {
 	if !photo.Valid() {
 		return nil, os.ErrNotExist
 	}
-	return os.ReadFile(p.path(photo))
+	return os.ReadFile(p.Path(photo))
 }
 
-// Delete removes a photo, and its folder with the last one, since training refuses an empty category.
+// Delete removes a photo and its boxes.
 func (p *Photos) Delete(photo wire.Photo) error {
 	if !photo.Valid() {
 		return os.ErrNotExist
 	}
-	p.adding.Lock()
-	defer p.adding.Unlock()
-	err := p.disk.Remove(p.path(photo))
-	_ = p.disk.Remove(filepath.Dir(p.path(photo))) // fails while it holds others
-	return err
+	p.changing.Lock()
+	defer p.changing.Unlock()
+	if err := p.remove(photo); err != nil {
+		return err
+	}
+	_ = p.editDrawings(func(all drawings) { delete(all, photo.Name) }) // boxes with no photo are never used
+	return nil
+}
+
+func (p *Photos) remove(photo wire.Photo) error {
+	defer p.removeIfEmpty(photo.Category)
+	return p.disk.Remove(p.Path(photo))
+}
+
+// removeIfEmpty is for training on a desktop, which refuses an empty category.
+func (p *Photos) removeIfEmpty(folder string) {
+	_ = p.disk.Remove(filepath.Join(p.dir, folder)) // fails while it holds anything
 }

@@ -1,9 +1,7 @@
 package store
 
 import (
-	"os"
 	"path/filepath"
-	"slices"
 )
 
 const viewFile = "view.json"
@@ -27,8 +25,5 @@ func SaveFullView(disk Disk, dir string) error {
 
 // Untaught reports whether a state folder has never held a photo or a pushed pack.
 func Untaught(dir string) bool {
-	return !slices.ContainsFunc([]string{photosDir, packsFile}, func(name string) bool {
-		_, err := os.Stat(filepath.Join(dir, name))
-		return !os.IsNotExist(err)
-	})
+	return !exists(filepath.Join(dir, photosDir)) && !exists(filepath.Join(dir, packsFile))
 }

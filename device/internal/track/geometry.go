@@ -73,6 +73,14 @@ func (g Polygon) Flat() bool {
 	return true
 }
 
+// Area is the share of the picture that it encloses, if it does not cross itself.
+func (g Polygon) Area() (area float64) {
+	for i, a := range g {
+		area += a.cross(g[(i+1)%len(g)]) / 2
+	}
+	return math.Abs(area)
+}
+
 // CrossesItself reports whether two edges cross, as those of a figure 8 do.
 func (g Polygon) CrossesItself() bool {
 	straddles := func(a, b, c, d Point) bool { return b.minus(a).cross(c.minus(a))*b.minus(a).cross(d.minus(a)) < 0 }

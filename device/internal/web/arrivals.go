@@ -1,111 +1,91 @@
 package web
 
 import (
-	"crypto/rand"
-	"errors"
 	"fmt"
 	"image"
 	"net/http"
 	"slices"
-	"sync"
-	"time"
 
+	"seelatch/device/internal/store"
+	"seelatch/engine"
 	"seelatch/internal/webguard"
 	"seelatch/internal/wire"
 )
 
-const maxArrivals, maxArrivalBytes = 48, 4 << 20
-
-// arrivals are the latest enter events with their clean frames. They are in memory only, to spare the card.
-type arrivals struct {
-	remembering sync.Mutex
-	latest      []*arrival // newest first
-	filing      sync.Mutex
+// Remember keeps an arrival for review. It takes as long as encoding and storing the picture does.
+func (s *Server) Remember(object wire.Object, picture *image.YCbCr) {
+	s.remember(store.Arrival{Time: object.Time, Detection: object.Detection}, picture)
 }
 
-type arrival struct {
-	ID   string    `json:"id"` // random, so that a page left open over a restart files no other frame
-	Time time.Time `json:"time"`
-	wire.Detection
-	Width  int    `json:"width"`
-	Height int    `json:"height"`
-	Filed  string `json:"filed,omitempty"`
-	jpeg   []byte
+// RememberFailure does the same for a failed check, which may have no picture.
+func (s *Server) RememberFailure(check wire.Check, picture *image.YCbCr, found []engine.Detection) {
+	s.remember(store.Arrival{Time: check.Time, Check: check.Check, Counts: check.Counts, Reason: check.Reason, Detections: wire.Detections(found)}, picture)
 }
 
-// Remember keeps an arrival for review. It takes as long as encoding the picture does.
-func (a *arrivals) Remember(object wire.Object, picture *image.YCbCr) {
-	newest := &arrival{
-		ID: rand.Text()[:12], Time: object.Time, Detection: object.Detection,
-		Width: picture.Rect.Dx(), Height: picture.Rect.Dy(), jpeg: slices.Clone(encode(picture, photoQuality)),
+func (s *Server) remember(arrival store.Arrival, picture *image.YCbCr) {
+	jpeg := []byte{}
+	if picture != nil {
+		arrival.Width, arrival.Height, jpeg = picture.Rect.Dx(), picture.Rect.Dy(), slices.Clone(encode(picture, photoQuality))
 	}
-	a.remembering.Lock()
-	defer a.remembering.Unlock()
-	kept, size := []*arrival{newest}, len(newest.jpeg)
-	for _, older := range a.latest {
-		size += len(older.jpeg)
-		if len(kept) < maxArrivals && size <= maxArrivalBytes {
-			kept = append(kept, older)
-		}
-	}
-	a.latest = kept
+	s.remembering.Lock()
+	defer s.remembering.Unlock()
+	s.unstored.Warn(s.arrivals.Add(arrival, jpeg))
 }
 
-func (a *arrivals) listArrivals(w http.ResponseWriter, _ *http.Request) {
-	list := []arrival{}
-	a.remembering.Lock()
-	for _, each := range a.latest {
-		list = append(list, *each)
-	}
-	a.remembering.Unlock()
-	webguard.Answer(w, http.StatusOK, list)
-}
-
-// find refuses the request and returns nil if its arrival has been forgotten.
-func (a *arrivals) find(w http.ResponseWriter, r *http.Request) *arrival {
-	a.remembering.Lock()
-	latest := a.latest
-	a.remembering.Unlock()
-	if i := slices.IndexFunc(latest, func(each *arrival) bool { return each.ID == r.PathValue("id") }); i >= 0 {
-		return latest[i]
-	}
-	webguard.Refuse(w, http.StatusNotFound, errors.New("that arrival is no longer among the latest"))
-	return nil
-}
-
-func (a *arrivals) arrivalJPEG(w http.ResponseWriter, r *http.Request) {
-	found := a.find(w, r)
-	if found != nil {
-		sendJPEG(w, found.jpeg)
-	}
-}
-
-func (s *Server) fileArrival(w http.ResponseWriter, r *http.Request) {
-	var request struct {
-		Category string `json:"category"`
-	}
-	found := s.find(w, r)
-	if found == nil || !webguard.Decode(w, r, &request) {
-		return
-	}
-	folder, err := wire.Folder(request.Category)
+func (s *Server) warnIfUnstored(err error) {
 	if err != nil {
-		webguard.Refuse(w, http.StatusBadRequest, err)
-		return
+		s.log.Warn("cannot store the list of arrivals", "error", err)
 	}
-	s.filing.Lock()
-	defer s.filing.Unlock()
-	if found.Filed != "" {
-		webguard.Refuse(w, http.StatusConflict, fmt.Errorf("that frame is filed under %s already", found.Filed))
-		return
-	}
-	photo, err := s.photos.Add(folder, found.Time, found.jpeg)
+}
+
+func (s *Server) listArrivals(w http.ResponseWriter, _ *http.Request) {
+	webguard.Answer(w, http.StatusOK, s.arrivals.List())
+}
+
+func (s *Server) arrivalJPEG(w http.ResponseWriter, r *http.Request) {
+	_, jpeg, err := s.arrivals.Read(r.PathValue("id"))
 	if err != nil {
 		refuseStorage(w, err)
 		return
 	}
-	s.remembering.Lock()
-	found.Filed = photo.Category
-	s.remembering.Unlock()
-	webguard.Answer(w, http.StatusCreated, taken{&photo})
+	sendJPEG(w, jpeg)
+}
+
+func (s *Server) fileArrival(w http.ResponseWriter, r *http.Request) {
+	s.filing.Lock()
+	defer s.filing.Unlock()
+	arrival, jpeg, err := s.arrivals.Read(r.PathValue("id"))
+	if err != nil {
+		refuseStorage(w, err)
+		return
+	}
+	folder, ok := decodeCategory(w, r)
+	if !ok {
+		return
+	}
+	if arrival.Filed != "" {
+		webguard.Refuse(w, http.StatusConflict, fmt.Errorf("that frame is filed under %s already", arrival.Filed))
+		return
+	}
+	photo, err := s.photos.Add(folder, arrival.Time, jpeg)
+	if err != nil {
+		refuseStorage(w, err)
+		return
+	}
+	s.warnIfUnstored(s.arrivals.SetFiled(arrival.ID, photo))
+	webguard.Answer(w, http.StatusCreated, taken{Photo: &photo})
+}
+
+// follow keeps what refers to photos up to date. next returns where a photo is now, or the zero Photo if it is gone.
+func (s *Server) follow(next func(wire.Photo) wire.Photo) {
+	for _, arrival := range s.arrivals.List() {
+		if photo := (wire.Photo{Category: arrival.Filed, Name: arrival.Photo}); arrival.Filed != "" && next(photo) != photo {
+			s.warnIfUnstored(s.arrivals.SetFiled(arrival.ID, next(photo)))
+		}
+	}
+	s.recent.Lock()
+	defer s.recent.Unlock()
+	for _, photo := range s.recent.photos {
+		photo.Photo = next(photo.Photo)
+	}
 }

@@ -12,13 +12,22 @@ import (
 )
 
 func (s *Server) pack(w http.ResponseWriter, _ *http.Request) {
-	pack := s.device.Pack()
+	pack, _ := s.device.Running()
 	if pack == nil {
 		webguard.Refuse(w, http.StatusNotFound, errors.New("the device has no pack"))
 		return
 	}
 	w.Header().Set("Content-Type", "application/octet-stream")
 	_, _ = pack.WriteTo(w) // it fails only if the client has gone
+}
+
+func (s *Server) packHistory(w http.ResponseWriter, _ *http.Request) {
+	history, err := s.device.History()
+	if err != nil {
+		webguard.Refuse(w, http.StatusInternalServerError, err)
+		return
+	}
+	webguard.Answer(w, http.StatusOK, history)
 }
 
 func (s *Server) install(w http.ResponseWriter, r *http.Request) {

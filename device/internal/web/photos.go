@@ -4,81 +4,52 @@ import (
 	"errors"
 	"net/http"
 	"os"
-	"slices"
-	"strings"
-	"sync"
-	"time"
 
+	"seelatch/device/internal/learning"
 	"seelatch/device/internal/store"
-	"seelatch/device/internal/thumb"
 	"seelatch/internal/webguard"
 	"seelatch/internal/wire"
 )
-
-// remembered is how many of the latest photos a new one is compared with.
-const remembered = 64
-
-// recentPhotos tell near copies, which teach nothing and flatter every estimate.
-type recentPhotos struct {
-	sync.Mutex
-	photos []*recentPhoto
-}
-
-type recentPhoto struct {
-	wire.Photo
-	look thumb.Thumbnail
-}
-
-// taken is the answer to a request to store a photo.
-type taken struct {
-	Photo *wire.Photo `json:"photo"` // nil for a near copy
-}
-
-func (s *Server) takePhoto(w http.ResponseWriter, r *http.Request) {
-	var request struct {
-		Category string `json:"category"`
-		Always   bool   `json:"always"`
-	}
-	if !webguard.Decode(w, r, &request) {
-		return
-	}
-	folder, err := wire.Folder(request.Category)
-	if err != nil {
-		webguard.Refuse(w, http.StatusBadRequest, err)
-		return
-	}
-	v := s.next(w, r)
-	if v == nil {
-		return
-	}
-	photo := new(recentPhoto)
-	photo.look.Sample(v.picture)
-	s.recent.Lock()
-	defer s.recent.Unlock()
-	if !request.Always && slices.ContainsFunc(s.recent.photos, func(other *recentPhoto) bool {
-		return strings.EqualFold(other.Category, folder) && thumb.NearCopy(&other.look, &photo.look)
-	}) {
-		webguard.Answer(w, http.StatusOK, taken{})
-		return
-	}
-	photo.Photo, err = s.photos.Add(folder, time.Now(), encode(v.picture, photoQuality))
-	if err != nil {
-		refuseStorage(w, err)
-		return
-	}
-	s.recent.photos = append(s.recent.photos[max(0, len(s.recent.photos)+1-remembered):], photo)
-	webguard.Answer(w, http.StatusCreated, taken{&photo.Photo})
-}
 
 func refuseStorage(w http.ResponseWriter, err error) {
 	switch {
 	case errors.Is(err, store.ErrFull):
 		webguard.Refuse(w, http.StatusInsufficientStorage, err)
+	case errors.Is(err, store.ErrName):
+		webguard.Refuse(w, http.StatusBadRequest, err)
+	case errors.Is(err, store.ErrForgotten):
+		webguard.Refuse(w, http.StatusNotFound, err)
 	case errors.Is(err, os.ErrNotExist):
 		webguard.Refuse(w, http.StatusNotFound, errors.New("there is no such photo"))
 	default:
 		webguard.Refuse(w, http.StatusInternalServerError, err)
 	}
+}
+
+// notWhileLearning guards a handler that takes photos away from where the worker reads them.
+func (s *Server) notWhileLearning(next http.HandlerFunc) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		if s.learner.Busy() {
+			webguard.Refuse(w, http.StatusConflict, learning.ErrBusy)
+			return
+		}
+		next(w, r)
+	}
+}
+
+// decodeCategory reads {"category":"…"}, or refuses the request.
+func decodeCategory(w http.ResponseWriter, r *http.Request) (folder string, ok bool) {
+	var request struct {
+		Category string `json:"category"`
+	}
+	if !webguard.Decode(w, r, &request) {
+		return "", false
+	}
+	folder, err := wire.Folder(request.Category)
+	if err != nil {
+		webguard.Refuse(w, http.StatusBadRequest, err)
+	}
+	return folder, err == nil
 }
 
 func (s *Server) shelf(w http.ResponseWriter, _ *http.Request) {
@@ -114,8 +85,29 @@ func (s *Server) deletePhoto(w http.ResponseWriter, r *http.Request) {
 		refuseStorage(w, err)
 		return
 	}
-	s.recent.Lock()
-	defer s.recent.Unlock()
-	s.recent.photos = slices.DeleteFunc(s.recent.photos, func(other *recentPhoto) bool { return other.Photo == photoOf(r) })
+	s.follow(replacing(photoOf(r), wire.Photo{}))
 	w.WriteHeader(http.StatusNoContent)
+}
+
+func (s *Server) movePhoto(w http.ResponseWriter, r *http.Request) {
+	folder, ok := decodeCategory(w, r)
+	if !ok {
+		return
+	}
+	moved, err := s.photos.Move(photoOf(r), folder)
+	s.follow(replacing(photoOf(r), moved))
+	if err != nil {
+		refuseStorage(w, err)
+		return
+	}
+	webguard.Answer(w, http.StatusOK, taken{Photo: &moved})
+}
+
+func replacing(old, next wire.Photo) func(wire.Photo) wire.Photo {
+	return func(photo wire.Photo) wire.Photo {
+		if photo == old {
+			return next
+		}
+		return photo
+	}
 }

@@ -10,10 +10,13 @@ import (
 	"log/slog"
 	"net"
 	"net/http"
+	"sync"
 	"time"
 
 	"golang.org/x/net/netutil"
 
+	"seelatch/device/internal/learning"
+	"seelatch/device/internal/ratelog"
 	"seelatch/device/internal/store"
 	"seelatch/internal/webguard"
 	"seelatch/internal/wire"
@@ -45,49 +48,81 @@ type Device interface {
 	// EnabledStored says why the last Enable has not reached the disk, if it has not.
 	EnabledStored(context.Context) error
 	RunCheck(ctx context.Context, name string) (wire.Check, error)
-	// Pack returns the running pack, or nil.
-	Pack() io.WriterTo
+	// Running returns the pack that runs and its ID, or nil and "".
+	Running() (io.WriterTo, string)
+	History() (wire.PackHistory, error)
 	Install(ctx context.Context, pack []byte) error
 	RollBack(context.Context) error
+	Layouts() wire.Layouts
+	SetLayout(wire.PageLayout) error
+	RenameCategory(store.Renaming) error
+}
+
+// Parts are what a server reads and changes.
+type Parts struct {
+	Device   Device
+	Photos   *store.Photos
+	Arrivals *store.Arrivals
+	Learner  *learning.Learner
 }
 
 // Server does nothing between requests but remember arrivals. Show and Publish never wait.
 type Server struct {
 	frameFeed
 	eventStream
-	arrivals
-	device  Device
-	photos  *store.Photos
-	recent  recentPhotos
-	uploads semaphore
-	http    http.Server
+	device      Device
+	photos      *store.Photos
+	arrivals    *store.Arrivals
+	learner     *learning.Learner
+	recent      recentPhotos
+	filing      sync.Mutex
+	uploads     semaphore
+	remembering sync.Mutex // guards unstored
+	unstored    *ratelog.Log
+	log         *slog.Logger
+	http        http.Server
 }
 
 // New makes a server that asks for a token, unless that is empty.
-func New(settings Settings, token string, device Device, photos *store.Photos, log *slog.Logger) *Server {
-	s := &Server{device: device, photos: photos, uploads: make(semaphore, 1)}
+func New(settings Settings, token string, parts Parts, log *slog.Logger) *Server {
+	s := &Server{
+		device: parts.Device, photos: parts.Photos, arrivals: parts.Arrivals, learner: parts.Learner,
+		uploads: make(semaphore, 1), log: log, unstored: ratelog.New(log, "cannot store an arrival, so a restart would lose it"),
+	}
 	s.viewers = make(semaphore, maxViewers)
 	private := http.NewServeMux()
 	for pattern, handler := range map[string]http.HandlerFunc{
-		"GET /healthz":                            s.health,
-		"GET /metrics":                            s.metrics,
-		"GET /api/v1/status":                      s.status,
-		"PUT /api/v1/enabled":                     s.enable,
-		"POST /api/v1/checks/{name}":              s.runCheck,
-		"GET /api/v1/events":                      s.stream,
-		"GET /api/v1/frame":                       s.frame,
-		"GET /api/v1/frame.jpg":                   s.frameJPEG,
-		"GET /api/v1/shelf":                       s.shelf,
-		"GET /api/v1/photos":                      s.listPhotos,
-		"POST /api/v1/photos":                     s.takePhoto,
-		"GET /api/v1/photos/{category}/{name}":    s.photo,
-		"DELETE /api/v1/photos/{category}/{name}": s.deletePhoto,
-		"GET /api/v1/arrivals":                    s.listArrivals,
-		"GET /api/v1/arrivals/{id}/frame.jpg":     s.arrivalJPEG,
-		"POST /api/v1/arrivals/{id}/file":         s.fileArrival,
-		"GET /api/v1/pack":                        s.pack,
-		"PUT /api/v1/pack":                        s.install,
-		"POST /api/v1/pack/rollback":              s.rollBack,
+		"GET /healthz":                               s.health,
+		"GET /metrics":                               s.metrics,
+		"GET /api/v1/status":                         s.status,
+		"PUT /api/v1/enabled":                        s.enable,
+		"POST /api/v1/checks/{name}":                 s.runCheck,
+		"GET /api/v1/events":                         s.stream,
+		"GET /api/v1/frame":                          s.frame,
+		"GET /api/v1/frame.jpg":                      s.frameJPEG,
+		"GET /api/v1/shelf":                          s.shelf,
+		"GET /api/v1/photos":                         s.listPhotos,
+		"POST /api/v1/photos":                        s.takePhoto,
+		"GET /api/v1/photos/{category}/{name}":       s.photo,
+		"DELETE /api/v1/photos/{category}/{name}":    s.notWhileLearning(s.deletePhoto),
+		"PATCH /api/v1/photos/{category}/{name}":     s.notWhileLearning(s.movePhoto),
+		"PUT /api/v1/photos/{category}/{name}/boxes": s.drawBoxes,
+		"GET /api/v1/boxes":                          s.boxes,
+		"PATCH /api/v1/categories/{category}":        s.notWhileLearning(s.renameCategory),
+		"DELETE /api/v1/categories/{category}":       s.notWhileLearning(s.removeCategory),
+		"GET /api/v1/learn":                          s.learningState,
+		"POST /api/v1/learn":                         s.learn,
+		"DELETE /api/v1/learn":                       s.cancelLearning,
+		"POST /api/v1/learn/accept":                  s.acceptLearned,
+		"GET /api/v1/layout":                         s.layouts,
+		"PUT /api/v1/layout":                         s.setLayout,
+		"GET /api/v1/packs":                          s.packHistory,
+		"GET /api/v1/arrivals":                       s.listArrivals,
+		"GET /api/v1/arrivals/{id}/frame.jpg":        s.arrivalJPEG,
+		"POST /api/v1/arrivals/{id}/file":            s.fileArrival,
+		"GET /api/v1/pack":                           s.pack,
+		"PUT /api/v1/pack":                           s.install,
+		"POST /api/v1/pack/rollback":                 s.rollBack,
 	} {
 		private.Handle(pattern, handler)
 	}
@@ -112,8 +147,12 @@ func (s *Server) Serve(listener net.Listener) error {
 	return nil
 }
 
-// Close drops every connection.
-func (s *Server) Close() error { return s.http.Close() }
+// Close drops every connection, and stores the arrivals that are only in memory.
+func (s *Server) Close() error {
+	err := s.http.Close()
+	s.warnIfUnstored(s.arrivals.Flush())
+	return err
+}
 
 // semaphore limits how many requests do something at once.
 type semaphore chan struct{}

@@ -93,9 +93,13 @@ func pull(ctx context.Context, out console, device *remote.Device, dir string) (
 		return nil, err
 	}
 	deleted := record.Track(device.String(), photos)
+	gone, err := ledger.FollowMoves(dir, deleted, photos)
+	if err != nil {
+		return nil, fmt.Errorf("cannot move a photo as it was moved on the device: %w", err)
+	}
 	if len(photos) == 0 && len(deleted) > 0 && hasNoPack(ctx, device) {
 		out.warn("The device has no photos and no pack, as after a new install. The photos that were fetched from it before are kept.")
-	} else if err := setAside(out, dir, deleted); err != nil {
+	} else if err := setAside(out, dir, gone); err != nil {
 		return nil, err
 	}
 	had := setOf(record.Pulled)
@@ -113,6 +117,9 @@ func pull(ctx context.Context, out console, device *remote.Device, dir string) (
 	bar.clear()
 	if len(photos)+len(deleted) > 0 {
 		err = errors.Join(err, record.Save(dir))
+	}
+	if err == nil {
+		err = fetchBoxes(ctx, out, device, photos, dir)
 	}
 	if err != nil {
 		return nil, err

@@ -38,6 +38,31 @@ func (l *Ledger) Track(address string, photos []wire.Photo) (deleted []wire.Phot
 	return deleted
 }
 
+// FollowMoves moves the pulled photos that a device now holds under another category, and returns the rest of those
+// that Track gave. A label file names the old category, so it is set aside.
+func FollowMoves(dir string, left, held []wire.Photo) (deleted []wire.Photo, err error) {
+	categories := map[string]string{}
+	for _, p := range held {
+		categories[p.Name] = p.Category
+	}
+	for _, p := range left {
+		category, moved := categories[p.Name]
+		if !moved {
+			deleted = append(deleted, p)
+			continue
+		}
+		found, err := SetAside(dir, p)
+		if found {
+			err = errors.Join(os.MkdirAll(filepath.Join(dir, category), 0o777),
+				os.Rename(filepath.Join(dir, DeletedDir, p.Category, p.Name), filepath.Join(dir, category, p.Name)))
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	return deleted, nil
+}
+
 // SetAside moves a pulled photo and its label file into DeletedDir. It reports false for one that is no longer where
 // it was put: the user has then dealt with it.
 func SetAside(dir string, p wire.Photo) (moved bool, err error) {

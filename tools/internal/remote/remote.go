@@ -25,6 +25,8 @@ const (
 	requestTime = 6 * time.Minute
 )
 
+var errNoRoute = errors.New("404 Not Found")
+
 // Device is one daemon.
 type Device struct {
 	base   *url.URL
@@ -82,6 +84,8 @@ func (d *Device) do(ctx context.Context, method string, body []byte, path ...str
 		return nil, fmt.Errorf("%s wants its token: give --token-file a copy of its /etc/seelatch/token, or set SEELATCH_TOKEN", d)
 	case json.Unmarshal(data, &problem) == nil && problem.Error != "":
 		return nil, fmt.Errorf("%s refused: %s", d, strings.ReplaceAll(problem.Error, "\n", "; "))
+	case response.StatusCode == http.StatusNotFound:
+		return nil, fmt.Errorf("%s answered %w: check that this is the address of seelatchd", d, errNoRoute)
 	}
 	return nil, fmt.Errorf("%s answered %s: check that this is the address of seelatchd", d, response.Status)
 }
@@ -113,6 +117,15 @@ func (d *Device) Photos(ctx context.Context) ([]wire.Photo, error) {
 // Photo fetches one.
 func (d *Device) Photo(ctx context.Context, photo wire.Photo) ([]byte, error) {
 	return d.do(ctx, http.MethodGet, nil, "photos", url.PathEscape(photo.Category), photo.Name)
+}
+
+// Drawings fetches the boxes that were drawn on its page, by the photo's name.
+func (d *Device) Drawings(ctx context.Context) (map[string]wire.Drawing, error) {
+	boxes, err := fetch[wire.Boxes](ctx, d, http.MethodGet, nil, "boxes")
+	if errors.Is(err, errNoRoute) {
+		return nil, nil // it is of a version that cannot draw
+	}
+	return boxes.Drawn, err
 }
 
 // Delete removes a photo from the device.

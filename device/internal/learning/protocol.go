@@ -1,0 +1,35 @@
+// Package learning trains a pack on the device. The Learner runs in the daemon, and starts a Worker as a child
+// process, so that nothing which training does can delay a pin or end the daemon.
+package learning
+
+import "seelatch/internal/wire"
+
+// request is the one line of JSON that a worker reads. It ends when its standard input does.
+type request struct {
+	Photos  []photo
+	Options wire.LearnOptions
+	Old     []byte // the pack that runs, if any does
+	// MaxPhotos is the most to train with. The packs are compared on all.
+	MaxPhotos int
+}
+
+type photo struct {
+	wire.Photo
+	Path    string
+	Drawing wire.Drawing
+	Unseen  bool // by the old pack, as far as is known
+}
+
+// message is each line that a worker writes. One field is set.
+type message struct {
+	Progress    *wire.Progress `json:",omitempty"`
+	Outcome     *outcome       `json:",omitempty"`
+	Error       string         `json:",omitempty"`
+	OutOfMemory bool           `json:",omitempty"`
+}
+
+type outcome struct {
+	Pack   []byte
+	Result wire.LearnResult
+	Taught map[string][]wire.Box
+}

@@ -1,0 +1,116 @@
+package learning
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"image"
+	"slices"
+
+	"seelatch/capture"
+	"seelatch/engine/learn"
+	"seelatch/internal/compare"
+	"seelatch/internal/wire"
+	"seelatch/modelpack"
+)
+
+// learn trains a pack as the old one was trained, and compares the two.
+func (r request) learn(ctx context.Context, progress func(step string, done, total int)) (*outcome, error) {
+	var (
+		in    compare.Input
+		opt   learn.Options
+		names []string
+		err   error
+	)
+	if r.Old != nil {
+		in.Old, err = modelpack.Read(bytes.NewReader(r.Old))
+		if err != nil {
+			return nil, err
+		}
+		old := compare.OptionsOf(in.Old.Info())
+		opt.Preset, opt.Hierarchy, names = old.Preset, old.Hierarchy, in.Old.Info().Categories
+	}
+	opt.Progress, opt.AnyAngle, opt.Exact = progress, r.Options.AnyAngle, r.Options.Exact
+	if r.Options.Crop != nil {
+		opt.Crop = *r.Options.Crop
+	}
+	taught, rest := sample(r.Photos, r.MaxPhotos)
+	photos := slices.Concat(taught, rest)
+	names = spellings(photos, names)
+	for _, p := range photos {
+		in.Photos, in.Unseen = append(in.Photos, p.forTraining(names)), append(in.Unseen, p.Unseen)
+	}
+	in.New, in.Summary, err = learn.Train(ctx, in.Photos[:len(taught)], opt)
+	if err != nil {
+		return nil, err
+	}
+	learned := describe(in.New, in.Summary, taught)
+	if len(rest) > 0 {
+		learned.Result.Advice = append(learned.Result.Advice,
+			fmt.Sprintf("To fit in memory, it learned from %d of the %d photos. On a computer, seelatch teach takes them all.", len(taught), len(photos)))
+	}
+	if in.Old == nil {
+		return learned, nil
+	}
+	in.Progress = func(done, total int) { progress("Comparing with the old pack", done, total) }
+	comparison, err := compare.Packs(ctx, in)
+	learned.Result.Objections = append(learned.Result.Objections, comparison.Objections...)
+	for _, c := range comparison.Contradictions {
+		learned.Result.Contradictions = append(learned.Result.Contradictions, wire.Contradiction{Photo: photos[c.Photo].Photo, Category: c.Category, Found: c.Found})
+	}
+	return learned, err
+}
+
+// spellings lists each category of the photos once, as the old pack spells it if that knows it.
+func spellings(photos []photo, known []string) (names []string) {
+	for _, p := range photos {
+		if p.Category != wire.Background && wire.IndexName(names, p.Category) < 0 {
+			names = append(names, wire.Spelling(known, p.Category))
+		}
+	}
+	return names
+}
+
+func (p photo) forTraining(names []string) learn.Photo {
+	out := learn.Photo{Name: p.Category + "/" + p.Name, Load: func() (*image.YCbCr, error) { return capture.ReadPhoto(p.Path) }}
+	if p.Category == wire.Background {
+		return out
+	}
+	out.Labels, out.Incomplete = []string{wire.Spelling(names, p.Category)}, p.Drawing.Incomplete
+	for _, b := range p.Drawing.Boxes {
+		i := wire.IndexName(names, b.Category)
+		if i < 0 {
+			continue // its category's photos have all been deleted
+		}
+		out.Boxes = append(out.Boxes, learn.Box{Category: names[i], Rect: image.Rect(b.Box[0], b.Box[1], b.Box[2], b.Box[3])})
+		if !slices.Contains(out.Labels, names[i]) {
+			out.Labels = append(out.Labels, names[i])
+		}
+	}
+	return out
+}
+
+func describe(pack *modelpack.Pack, summary learn.Summary, photos []photo) *outcome {
+	var data bytes.Buffer
+	_, _ = pack.WriteTo(&data) // a buffer takes it all
+	learned := &outcome{Pack: data.Bytes(), Taught: map[string][]wire.Box{}, Result: wire.LearnResult{
+		Pack: wire.Digest(data.Bytes()), Photos: len(photos), Advice: []string{}, Objections: []string{}, Contradictions: []wire.Contradiction{},
+	}}
+	for _, o := range summary.Categories {
+		learned.Result.Verdicts = append(learned.Result.Verdicts, wire.Verdict{
+			Category: o.Category, Verdict: reword(o.Verdict), Photos: o.Photos, Found: o.Found, Others: o.Others, FalseAlarms: o.FalseAlarms,
+		})
+	}
+	for _, warning := range summary.Warnings {
+		learned.Result.Advice = append(learned.Result.Advice, reword(warning))
+	}
+	for i, p := range photos {
+		for _, b := range summary.Trials[i].Taught {
+			if !b.Difficult {
+				box := wire.Box{Category: b.Category, Box: [4]int{b.Rect.Min.X, b.Rect.Min.Y, b.Rect.Max.X, b.Rect.Max.Y}}
+				learned.Taught[p.Name] = append(learned.Taught[p.Name], box)
+			}
+		}
+	}
+	return learned
+}

@@ -1,0 +1,73 @@
+package web
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"image"
+	"image/jpeg"
+	"maps"
+	"net/http"
+	"slices"
+
+	"seelatch/internal/webguard"
+	"seelatch/internal/wire"
+)
+
+const maxBoxes = 256 // a photo
+
+func (s *Server) boxes(w http.ResponseWriter, _ *http.Request) {
+	drawn, err := s.photos.Drawings()
+	if err != nil {
+		refuseStorage(w, err)
+		return
+	}
+	webguard.Answer(w, http.StatusOK, wire.Boxes{Drawn: drawn, Taught: s.learner.Taught()})
+}
+
+func (s *Server) drawBoxes(w http.ResponseWriter, r *http.Request) {
+	var drawing wire.Drawing
+	if !webguard.Decode(w, r, &drawing) {
+		return
+	}
+	photo := photoOf(r)
+	data, readErr := s.photos.Read(photo)
+	_, shelf, listErr := s.photos.List()
+	if err := errors.Join(readErr, listErr); err != nil {
+		refuseStorage(w, err)
+		return
+	}
+	if err := tidyBoxes(drawing.Boxes, photo, data, slices.Sorted(maps.Keys(shelf.Categories))); err != nil {
+		webguard.Refuse(w, http.StatusUnprocessableEntity, err)
+		return
+	}
+	if err := s.photos.Draw(photo, drawing); err != nil {
+		refuseStorage(w, err)
+		return
+	}
+	w.WriteHeader(http.StatusNoContent)
+}
+
+// tidyBoxes spells their categories as the folders do, or says why they cannot be the photo's.
+func tidyBoxes(boxes []wire.Box, photo wire.Photo, data []byte, categories []string) error {
+	size, err := jpeg.DecodeConfig(bytes.NewReader(data))
+	switch {
+	case err != nil:
+		return fmt.Errorf("the photo is damaged, so delete it: %w", err)
+	case len(boxes) > maxBoxes:
+		return fmt.Errorf("the limit for a photo is %d boxes", maxBoxes)
+	case len(boxes) > 0 && photo.Category == wire.Background:
+		return errors.New("a background photo has no boxes: move it to a category first")
+	}
+	for i, b := range boxes {
+		known := wire.IndexName(categories, b.Category)
+		if known < 0 || categories[known] == wire.Background {
+			return fmt.Errorf("no photo is filed as %q, so no box can be", b.Category)
+		}
+		if rect := (image.Rectangle{image.Pt(b.Box[0], b.Box[1]), image.Pt(b.Box[2], b.Box[3])}); rect.Empty() || !rect.In(image.Rect(0, 0, size.Width, size.Height)) {
+			return fmt.Errorf("the box %v must be left, top, right and bottom within the photo's %d×%d pixels", b.Box, size.Width, size.Height)
+		}
+		boxes[i].Category = categories[known]
+	}
+	return nil
+}

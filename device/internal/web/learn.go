@@ -1,0 +1,48 @@
+package web
+
+import (
+	"errors"
+	"net/http"
+
+	"seelatch/device/internal/learning"
+	"seelatch/internal/webguard"
+)
+
+func (s *Server) learningState(w http.ResponseWriter, _ *http.Request) {
+	webguard.Answer(w, http.StatusOK, s.learner.State())
+}
+
+func (s *Server) learn(w http.ResponseWriter, r *http.Request) {
+	opt := s.learner.State().Options // for what the body leaves out
+	if opt.Crop != nil {
+		opt.Crop = new(*opt.Crop)
+	}
+	if r.ContentLength != 0 && !webguard.Decode(w, r, &opt) {
+		return
+	}
+	if c := opt.Crop; c != nil && (min(c[0], c[1]) < 0 || max(c[2], c[3]) > 1 || c[0] >= c[2] || c[1] >= c[3]) {
+		webguard.Refuse(w, http.StatusBadRequest, errors.New("the crop must be left, top, right and bottom in fractions from 0 to 1, such as [0.25,0,0.75,1]"))
+		return
+	}
+	switch err := s.learner.Start(opt); {
+	case errors.Is(err, learning.ErrBusy):
+		webguard.Refuse(w, http.StatusConflict, err)
+	case err != nil:
+		webguard.Refuse(w, http.StatusUnprocessableEntity, err)
+	default:
+		webguard.Answer(w, http.StatusAccepted, s.learner.State())
+	}
+}
+
+func (s *Server) cancelLearning(w http.ResponseWriter, r *http.Request) {
+	s.learner.Cancel(r.Context())
+	s.learningState(w, r)
+}
+
+func (s *Server) acceptLearned(w http.ResponseWriter, r *http.Request) {
+	if err := s.learner.Accept(); err != nil {
+		webguard.Refuse(w, http.StatusUnprocessableEntity, err)
+		return
+	}
+	s.learningState(w, r)
+}
