@@ -23,6 +23,9 @@ type host struct {
 	disk           store.Disk
 	cameras        pipeline.Devices
 	load           func(path string, opt engine.Options) (*packs.Model, error)
+	// serviceConfigs is the folder that the packaged units read, and systemctl controls them.
+	serviceConfigs string
+	systemctl      func(ctx context.Context, args ...string) error
 	// replayStart is the time of a replay's first frame.
 	replayStart time.Time
 }

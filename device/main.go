@@ -22,6 +22,7 @@ import (
 	"seelatch/device/internal/pin"
 	"seelatch/device/internal/pipeline"
 	"seelatch/device/internal/store"
+	"seelatch/device/internal/systemd"
 	"seelatch/device/internal/task"
 )
 
@@ -38,6 +39,7 @@ const description = `Watch a camera with a Seelatch pack, and switch GPIO lines.
 
 Examples:
 
+	sudo seelatchd setup --pin GPIO17 --active-low
 	seelatchd --pack cat.pack --pin cat=GPIO17 --active-low
 	seelatchd --pack cat.pack --source frames/ --pin cat=GPIO17 --dry-run
 	seelatchd --listen 127.0.0.1:8080
@@ -47,6 +49,7 @@ Examples:
 
 type commands struct {
 	Run     runCommand     `cmd:"" default:"withargs" help:"Watch, and print events as JSON lines. This is the default."`
+	Setup   setupCommand   `cmd:"" help:"Get ready to be taught from a phone: declare the outputs, turn the page on, and start the service."`
 	Check   checkCommand   `cmd:"" help:"Check the config, pack, camera and pins, and switch nothing."`
 	Cameras camerasCommand `cmd:"" help:"List the attached cameras."`
 	Pin     pinCommand     `cmd:"" help:"Switch one line on and off, or read one, to test the wiring."`
@@ -75,6 +78,7 @@ func realHost() host {
 	return host{
 		stdout: os.Stdout, stderr: os.Stderr, signals: signals, board: pin.Kernel{}, disk: store.OS{},
 		cameras: pipeline.Devices{Open: capture.Open, List: capture.Cameras}, load: packs.Load, replayStart: time.Now(),
+		serviceConfigs: "/etc/seelatch", systemctl: systemd.Systemctl,
 	}
 }
 
