@@ -3,298 +3,380 @@
 package device
 
 import (
-	"context"
+	"bytes"
 	"fmt"
 	"image"
-	"os"
-	"os/exec"
 	"path/filepath"
-	"regexp"
-	"strconv"
+	"strings"
 	"sync/atomic"
+	"syscall"
 	"testing"
 	"time"
 
-	"github.com/chromedp/cdproto/input"
-	"github.com/chromedp/chromedp"
-	"github.com/chromedp/chromedp/kb"
-
 	"seelatch/capture"
 	"seelatch/capture/capturetest"
+	"seelatch/device/internal/web/webtest"
 	drawn "seelatch/internal/scene"
-	"seelatch/tools"
+	"seelatch/internal/wire"
 )
 
-// tab is a page in headless Chromium, which can reach only the loopback address.
-type tab struct {
-	t   *testing.T
-	ctx context.Context
+// TestBrowser goes the whole way from a device with no pack to a switching pin, and through each slip and fault on that way.
+func TestBrowser(t *testing.T) {
+	for name, open := range map[string]func(*testing.T) webtest.Tab{"chromium": webtest.Chromium, "firefox": webtest.Firefox} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			u := newMaker(t, open)
+			for _, step := range []func(){
+				u.signIn, u.record, u.learn, u.drawAndAddRules, u.disarm, u.loseTheNetwork, u.review, u.mendPhotos, u.slip, u.rename, u.restart,
+			} {
+				step()
+			}
+		})
+	}
 }
 
-func openTab(t *testing.T) tab {
+// maker has a phone, and a daemon that watches a drawn conveyor.
+type maker struct {
+	webtest.Tab
+	t       *testing.T
+	network *webtest.Network
+	dir     string
+	daemon  *child
+	api     api
+	playing atomic.Pointer[[][]byte]
+
+	gears, empties [][]byte
+	gearInChute    []byte
+}
+
+func newMaker(t *testing.T, open func(*testing.T) webtest.Tab) *maker {
 	t.Helper()
-	program, err := exec.LookPath("chromium")
-	must(t, err)
-	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(program), chromedp.DisableGPU,
-		chromedp.Flag("disable-component-update", true), chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"),
-		chromedp.Flag("no-sandbox", os.Geteuid() == 0))
-	limited, stop := context.WithTimeout(context.Background(), 8*time.Minute)
-	allocator, free := chromedp.NewExecAllocator(limited, options...)
-	ctx, closeTab := chromedp.NewContext(allocator)
-	t.Cleanup(func() { closeTab(); free(); stop() })
-	b := tab{t, ctx}
-	b.do(chromedp.EmulateViewport(390, 780, chromedp.EmulateScale(2)))
-	return b
-}
-
-func (b tab) do(steps ...chromedp.Action[chromedp.Void]) {
-	b.t.Helper()
-	must(b.t, chromedp.Do(b.ctx, steps...))
-}
-
-func (b tab) visit(address string) {
-	b.t.Helper()
-	b.do(chromedp.Navigate(address))
-	b.eval(`window.faults = []; for (const kind of ["error", "unhandledrejection", "securitypolicyviolation"])
-		addEventListener(kind, (e) => faults.push(String(e.message ?? e.reason ?? e.blockedURI))); ""`)
-}
-
-func (b tab) eval(script string) string {
-	b.t.Helper()
-	text, err := chromedp.Run(b.ctx, chromedp.Evaluate[string](script))
-	must(b.t, err)
-	return text
-}
-
-// see waits for visible text, or a field's value, to match.
-func (b tab) see(selector, pattern string) {
-	b.t.Helper()
-	script := fmt.Sprintf(`[...document.querySelectorAll(%q)].filter((e) => e.checkVisibility()).map((e) => e.value || e.innerText).join("|")`, selector)
-	wanted := regexp.MustCompile(pattern)
-	for deadline := time.Now().Add(time.Minute); !wanted.MatchString(b.eval(script)); time.Sleep(100 * time.Millisecond) {
-		if time.Now().After(deadline) {
-			b.t.Fatalf("%s is %q, want %s, in:\n%s", selector, b.eval(script), pattern, b.eval(`document.body.innerText + faults`))
-		}
+	u, belt := &maker{t: t, network: webtest.NewNetwork(t), dir: t.TempDir()}, drawn.New(320, 240, 1)
+	raw := func(picture *image.YCbCr, _ []drawn.Box) []byte {
+		return capturetest.Encode(picture, capture.NV12, capture.Limited, 1).Data
 	}
-}
-
-// spot returns a place in an element, given in fractions of it.
-func (b tab) spot(selector string, x, y float64) (left, top float64) {
-	b.t.Helper()
-	_, err := fmt.Sscan(b.eval(fmt.Sprintf(`{ const e = document.querySelector(%q); e.scrollIntoView({block: "nearest"});
-		const r = e.getBoundingClientRect(); [r.left + %v * r.width, r.top + %v * r.height].join(" ") }`, selector, x, y)), &left, &top)
-	must(b.t, err)
-	return left, top
-}
-
-func (b tab) mouse(kind input.DispatchMouseEventType, selector string, x, y float64) {
-	b.t.Helper()
-	left, top := b.spot(selector, x, y)
-	b.do(chromedp.MouseEvent(kind, left, top, chromedp.ButtonLeft, chromedp.ClickCount(1)))
-}
-
-func (b tab) click(selector string) {
-	b.t.Helper()
-	b.see(selector, ".")
-	b.do(chromedp.MouseClickXY(b.spot(selector, 0.5, 0.5)))
-}
-
-func (b tab) fill(selector, text string) {
-	b.t.Helper()
-	b.eval(fmt.Sprintf(`{ const e = document.querySelector(%q); e.focus(); e.select(); "" }`, selector))
-	b.do(chromedp.KeyEvent(text))
-}
-
-func (b tab) byMouse(selector string, down bool) {
-	b.mouse(map[bool]input.DispatchMouseEventType{true: "mousePressed", false: "mouseReleased"}[down], selector, 0.5, 0.5)
-}
-
-func (b tab) byFinger(selector string, down bool) {
-	touch := input.DispatchTouchEventParams{Type: "touchEnd", TouchPoints: []*input.TouchPoint{}}
-	if x, y := b.spot(selector, 0.5, 0.5); down {
-		touch.Type, touch.TouchPoints = "touchStart", []*input.TouchPoint{{X: x, Y: y}}
+	for range 47 {
+		u.gears, u.empties = append(u.gears, raw(belt.Photo(drawn.Gear))), append(u.empties, raw(belt.Photo()))
 	}
-	_, err := chromedp.Call(b.ctx, input.DispatchTouchEvent, touch)
-	must(b.t, err)
+	u.gearInChute = raw(belt.Frame(drawn.Part{Kind: drawn.Gear, X: 0.72, Y: 0.55, Angle: 0.2}))
+	u.startDaemon("[[output]]\npin = 17\n[[zone]]\nname = 'feed'\npoints = [[0.02, 0.14], [0.3, 0.14], [0.3, 0.86], [0.02, 0.86]]")
+	u.Tab = open(t)
+	return u
 }
 
-func (b tab) bySpaceBar(selector string, down bool) {
-	b.eval(fmt.Sprintf(`document.querySelector(%q).focus(); ""`, selector))
-	_, err := chromedp.Call(b.ctx, input.DispatchKeyEvent, input.DispatchKeyEventParams{
-		Type: map[bool]input.DispatchKeyEventType{true: "keyDown", false: "keyUp"}[down], Key: " ", Code: "Space",
-	})
-	must(b.t, err)
-}
-
-func (b tab) hold(press func(selector string, down bool), selector, until string) {
-	b.t.Helper()
-	press(selector, true)
-	b.see("#teach-note", until)
-	press(selector, false)
-	b.see(".recording", "^$")
-}
-
-// look checks the page at the size of a desktop and then of a phone, and saves both in $SCREENSHOTS if that is set.
-func (b tab) look(name string) {
-	b.t.Helper()
-	for _, size := range []image.Point{{1100, 660}, {390, 780}} {
-		b.do(chromedp.EmulateViewport(int64(size.X), int64(size.Y), chromedp.EmulateScale(2)))
-		same(b.t, name+": faults, outside requests and overflow", b.eval(`scrollTo(0, 0); [...faults,
-			...performance.getEntriesByType("resource").map((r) => r.name).filter((url) => !url.startsWith(location.origin)),
-			...(document.documentElement.scrollWidth > innerWidth ? ["too wide"] : [])].join()`), "")
-		if dir := os.Getenv("SCREENSHOTS"); dir != "" {
-			picture, err := chromedp.Run(b.ctx, chromedp.CaptureScreenshot())
-			must(b.t, err)
-			writeFile(b.t, filepath.Join(dir, name+"-"+strconv.Itoa(size.X)+".png"), string(picture))
-		}
-	}
-}
-
-// replayTo starts a daemon, and returns a function that chooses the frames which it gets over and over.
-func replayTo(t *testing.T, c *child) (play func([][]byte)) {
-	t.Helper()
-	stdin, err := c.StdinPipe()
-	must(t, err)
-	must(t, c.Start())
-	var playing atomic.Pointer[[][]byte]
+func (u *maker) startDaemon(config string) {
+	config = writeFile(u.t, filepath.Join(u.dir, "c.toml"), "[camera]\ntimeout = '30s'\nfrozen_after = 'never'\n"+config)
+	u.daemon = newChild(u.t, anyPort, tokenFlag(u.t), "--config", config, "--state-dir", u.dir, "--dry-run", "--source=-", "--format=nv12", "--resolution=320x240")
+	stdin, err := u.daemon.StdinPipe()
+	must(u.t, err)
+	must(u.t, u.daemon.Start())
 	go func() {
-		for n := 0; t.Context().Err() == nil; n++ {
-			if frames := playing.Load(); frames != nil {
-				_, _ = stdin.Write((*frames)[n%len(*frames)]) // fails once the daemon has been stopped
+		for n := 0; ; n++ {
+			if frames := u.playing.Load(); frames != nil {
+				if _, err := stdin.Write((*frames)[n%len(*frames)]); err != nil {
+					return // the daemon has ended
+				}
 			}
 			time.Sleep(100 * time.Millisecond)
 		}
 	}()
-	return func(frames [][]byte) { playing.Store(&frames) }
+	u.api = apiOf(u.t, &u.daemon.log)
+	u.api.token = testToken
+	u.network.Connect(u.api.address)
+	u.show(u.gears...)
 }
 
-const beltConfig = `
-[camera]
-timeout = "30s"
-[[zone]]
-name = "chute"
-points = [[0.52, 0.14], [0.97, 0.14], [0.97, 0.86], [0.52, 0.86]]
-[[output]]
-pin = "GPIO17"
-[[rule]]
-when = "gear"
-pin = "GPIO17"
-`
-
-func TestBrowserTeachesAndCorrects(t *testing.T) {
-	const nut = "nut &amp; 'co'" // it must stay text
-	belt, dir, token := drawn.New(480, 360, 1), t.TempDir(), tokenFlag(t)
-	raw := func(picture *image.YCbCr, _ []drawn.Box) []byte {
-		return capturetest.Encode(picture, capture.NV12, capture.Limited, 1).Data
-	}
-	draw := func(kinds ...string) (frames [][]byte) {
-		for range 47 {
-			frames = append(frames, raw(belt.Photo(kinds...)))
-		}
-		return frames
-	}
-	gears, empties := draw(drawn.Gear), draw()
-	c := newChild(t, anyPort, token, "--dry-run", "--source=-", "--format=nv12", "--resolution=480x360", "--config", writeFile(t, filepath.Join(dir, "c.toml"), beltConfig))
-	play := replayTo(t, c)
-	a, b, photos := apiOf(t, &c.log), openTab(t), filepath.Join(dir, "photos")
-	a.token = testToken
-	show := func(frames ...[]byte) {
-		play(frames)
-		seen := a.status().Camera.Frames
-		eventually(t, "the new frames", func() bool { return a.status().Camera.Frames > seen+4 })
-	}
-
-	show(gears...)
-	b.visit(a.address)
-	b.see("#login", "token")
-	b.fill("#token", "wrong"+kb.Enter)
-	b.see("#login-note", "wrong")
-	b.look("login")
-	b.fill("#token", testToken+kb.Enter)
-	b.see("#warning", "not been taught")
-
-	b.click(`nav [href="#teach"]`)
-	b.see("#room", "None yet")
-	b.fill("#category", "gear")
-	b.hold(b.byFinger, "#record", `^[2-9]\d new of gear`)
-	show(empties[0])
-	b.hold(b.bySpaceBar, "#record-background", `^1 new of background. Near copies dropped`)
-	b.click("#undo")
-	b.see("#teach-note", "Deleted those 1")
-	show(empties...)
-	b.hold(b.byMouse, "#record-background", `^[2-9]\d new of background`)
-	b.see("#shelf", `background\s+\d\d\s+gear\s+\d\d`)
-	b.look("teach")
-
-	t.Log(desktop(t, exitDone, "teach", a.address, photos, token))
-	show(raw(belt.Frame(drawn.Part{Kind: drawn.Gear, X: 0.72, Y: 0.55, Angle: 0.2})))
-	b.click(`nav [href="#live"]`)
-	b.see("#boxes", `gear \d+%`)
-	b.see("#pins", "GPIO17 on")
-	b.see("#counts", `gear in chute\s+[1-9]`)
-	b.look("live")
-	b.click("#enable")
-	b.see("#pins", "GPIO17 off")
-	b.click("#enable")
-	b.see("#pins", "GPIO17 on")
-
-	b.click(`#kinds [value="zone"]`)
-	b.do(chromedp.MouseClickXY(b.spot("#stage", 0.1, 0.2)), chromedp.MouseClickXY(b.spot("#stage", 0.4, 0.2)))
-	b.do(chromedp.KeyEvent(kb.ArrowLeft + kb.ArrowDown + kb.Enter))
-	b.fill("#place-name", `in "feed"`)
-	b.see("#toml", `points = \[\[0.1, 0.2\], \[0.4, 0.2\], \[0.45, 0.55\]\]`)
-	b.look("draw")
-	check := newChild(t, "check", "--source", filepath.Join(photos, "gear"), "--pack", filepath.Join(photos, "taught.pack"),
-		"--config", writeFile(t, filepath.Join(dir, "drawn.toml"), b.eval(`document.querySelector("#toml").value`)))
-	must(t, check.Run())
-	has(t, check.out.String(), "zones: 1")
-
-	b.click(`nav [href="#review"]`)
-	b.click("#arrivals .wrong")
-	b.look("review")
-	b.do(chromedp.KeyEvent(kb.Enter))
-	b.see("#arrivals .note", "Filed under background")
-	b.fill("#missed-category", nut+kb.Enter)
-	b.see("#missed-note", "under "+nut)
-	has(t, desktop(t, exitDone, "pull", a.address, photos, token), "Fetched 2 new photos", "background 1, "+nut+" 1")
-	b.click(`nav [href="#teach"]`)
-	b.see("#shelf", nut)
-	b.look("corrected")
-	c.stop()
-	b.see("#health", "No connection")
-
-	must(t, os.RemoveAll(filepath.Join(photos, nut)))
-	reviewBoxes(t, b, photos)
+// show gives the daemon these frames over and over.
+func (u *maker) show(frames ...[]byte) {
+	u.playing.Store(&frames)
+	seen := u.api.status().Camera.Frames
+	eventually(u.t, "the new frames", func() bool { return u.api.status().Camera.Frames > seen+3 })
 }
 
-func reviewBoxes(t *testing.T, b tab, photos string) {
-	t.Helper()
-	var said transcript
-	status := make(chan int, 1)
-	go func() {
-		status <- tools.Run(t.Context(), "test", []string{"review", photos, "--no-browser", "--size=160"}, &said, &said)
-	}()
-	address := regexp.MustCompile(`http://\S+`)
-	for !address.MatchString(said.String()) {
-		time.Sleep(100 * time.Millisecond)
-		if len(status) > 0 {
-			t.Fatal(said.String())
+func (u *maker) open(section string) {
+	u.t.Helper()
+	u.Tap("nav a =" + section)
+	u.See("nav [aria-current]", section)
+}
+
+func (u *maker) hold(selector, until string) {
+	u.t.Helper()
+	at := u.At(selector, 0.5, 0.5)
+	u.Touch(webtest.Down, at)
+	u.See("#teach-note", until)
+	u.Touch(webtest.Up, at)
+	u.See("#undo", "Undo")
+}
+
+func (u *maker) doubleTap(selector string) {
+	u.t.Helper()
+	at := u.At(selector, 0.5, 0.5)
+	u.TapAt(at)
+	time.Sleep(150 * time.Millisecond)
+	u.TapAt(at)
+}
+
+func (u *maker) photosOf(category string) int {
+	return get[wire.Shelf](u.api, "shelf").Categories[category]
+}
+
+func (u *maker) signIn() {
+	u.Visit(u.network.Address)
+	u.Type("#token", "mistyped\r")
+	u.See("#login-note", "wrong")
+	same(u.t, "the token in view, and the one remembered", u.Text("#token")+" "+u.Eval("localStorage.token"), "mistyped undefined")
+	u.Look("login", "#token")
+	u.Type("#token", testToken+"\r")
+	u.Tap("#forget")
+	u.See("#login-note", "forgotten")
+	same(u.t, "the token remembered", u.Eval("localStorage.token"), "undefined")
+
+	u.Visit(u.network.Address + "/#token=" + testToken)
+	u.See("#next-step", "not been taught")
+	same(u.t, "the address", u.Eval("location.href"), u.network.Address+"/")
+	u.Tap("#next-step")
+}
+
+func (u *maker) record() {
+	u.Type("#category", "Test")
+	u.Tap("#record")
+	u.See("#teach-note", "choose another name")
+	u.Type("#category", "gear")
+	u.Look("teach", "#stage", "#record", "#record-background", "#enable")
+	u.Tap("#record") // and hold at once
+	u.hold("#record", `^(1[6-9]|[2-9]\d) new of gear`)
+
+	u.show(u.empties[0])
+	u.Space(webtest.Down, "#record-background")
+	u.See("#teach-note", `^1 new of background.* that is enough`)
+	u.Space(webtest.Up, "#record-background")
+	u.Tap("#undo")
+	u.See("#teach-note", "Deleted 1 photo")
+
+	u.show(append(bytes.Repeat([]byte{16}, 320*240), bytes.Repeat([]byte{128}, 320*120)...))
+	u.Tap("#record-background")
+	u.See("#teach-note", "No photo was taken, because the picture is blank")
+	same(u.t, "black photos", u.photosOf("background"), 0)
+	u.show(u.empties...)
+	u.hold("#record-background", `^[1-9]\d new of background`)
+	u.See("#shelf", `background \d\d · gear \d\d`)
+}
+
+func (u *maker) learn() {
+	u.Tap("#options summary")
+	u.Tap("#set-crop")
+	u.TapAt(u.At("#stage", 0.02, 0.05))
+	u.TapAt(u.At("#stage", 0.98, 0.95))
+	u.Tap("#drawing button =Save")
+	u.At("#learn", 0, 0)
+	u.Look("options")
+	u.Tap("#any-angle")
+
+	u.Tap("#learn")
+	u.See("#learn-note", "…")
+	u.Look("learning")
+	u.See("#learn-note", "took the new pack")
+	u.See("#result", `gear: .*\s+Found in \d+ of \d\d photos`)
+	u.See("#packs", `Running: .*\d{4}.*\s+gear: `)
+	u.Look("learned")
+	options := get[wire.Learning](u.api, "learn").Options
+	same(u.t, "the pack's options", options.AnyAngle && !options.Exact && options.Crop != nil && options.Crop[0] > 0, true)
+}
+
+func (u *maker) drawAndAddRules() {
+	u.show(u.gearInChute)
+	u.open("Rules")
+	u.See("#outlines", `Zone: feed\s+Set in the config`)
+	u.Tap("#kinds button =Zone")
+	for _, corner := range [][2]float64{{0.52, 0.14}, {0.95, 0.86}, {0.95, 0.14}, {0.52, 0.86}} {
+		u.TapAt(u.At("#stage", corner[0], corner[1]))
+	}
+	u.Type("#place-name", "<b>chute\r")
+	u.See("#drawing-note", "crosses itself")
+	u.open("Live")
+	u.open("Rules")
+	u.Drag(u.At("#stage", 0.95, 0.14), u.At("#stage", 0.75, 0.95))
+	u.Drag(u.At("#stage", 0.95, 0.86), u.At("#stage", 0.95, 0.14))
+	u.Drag(u.At("#stage", 0.75, 0.95), u.At("#stage", 0.95, 0.86))
+	u.Look("draw", "#stage", "#unplace", "#place-name")
+	u.Tap("#drawing button =Save")
+	u.See("#outlines", "Zone: <b>chute")
+	if corners := u.api.status().Zones[1].Points; len(corners) != 4 || corners[1][1] > 0.16 || corners[2][1] < 0.84 {
+		u.t.Errorf("the zone's corners are %v", corners)
+	}
+
+	u.Tap("#add-rule")
+	u.Tap("#rule-form summary")
+	u.Type("#rule-form [name=max_on]", "600")
+	u.Look("rule-more")
+	u.Tap("#rule-form summary")
+	u.At("#rule-sentence", 0, 0)
+	u.Look("rule")
+	u.Tap("#rule-form button =Save")
+	u.See("#rules", `When gear is in <b>chute, switch GPIO17 on, for at most 600 s\.`)
+	u.See("#pins", "GPIO17 on")
+
+	u.Tap("#add-check")
+	u.Choose("#check-form [name=trigger]", "on request")
+	u.Type("#check-expect input", "2")
+	u.Look("check")
+	u.Tap("#check-form button =Save")
+	u.See("#rules", "On request, “check 1” expects 2 of gear in view")
+	u.Look("rules")
+	u.Tap("#as-toml summary")
+	u.See("#toml", `(?s)\[\[zone\]\].*\[\[rule\]\].*\[\[check\]\]`)
+	u.Tap("#outlines button =Delete")
+	u.Answer("Delete")
+	u.See("#rules-note", `would stop the page's rule 1.*there is no zone "<b>chute"`)
+
+	u.open("Live")
+	u.See("#boxes", `gear \d+%`)
+	u.See("#counts", `gear in <b>chute\s+1`)
+	u.Tap("#checks button =Run")
+	u.See("#checks", `failed, with 1 of gear\s+0 passed · 1 failed`)
+	u.Look("live", "#stage", "#enable")
+}
+
+func (u *maker) disarm() {
+	switches := len(u.daemon.out.events("pin"))
+	u.doubleTap("#enable")
+	u.open("Photos")
+	u.See("#armed", "^Disarmed$")
+	u.At("#enable", 0, 0) // once it could be tapped again
+	same(u.t, "enabled, and the pin's changes", fmt.Sprint(u.api.status().Enabled, len(u.daemon.out.events("pin"))-switches), "false 1")
+	u.open("Live")
+	u.Tap("#enable")
+	u.See("#pins", "GPIO17 on")
+
+	u.network.Drop("/api/v1/enabled")
+	u.Tap("#enable")
+	u.See("#not-disarmed", "Not disarmed")
+	u.network.Reset("/api/v1/enabled")
+	u.Look("not-disarmed", "#not-disarmed")
+	same(u.t, "the switch and the pin", u.Text("#armed, #pins"), "Not disarmed|GPIO17 on")
+	u.network.Mend()
+	u.See("#armed, #not-disarmed, #pins", `^Disarmed\|GPIO17 off$`)
+	u.Tap("#enable")
+}
+
+func (u *maker) loseTheNetwork() {
+	const fine, lost = `^Camera ok\|Armed\|GPIO17 on$`, `^No connection\|Unknown\|GPIO17 unknown$`
+	u.See("#health, #armed, #pins", fine)
+	u.network.Drop("/")
+	u.See("#health, #armed, #pins", lost)
+	u.Look("no-connection")
+	u.network.Mend()
+	u.See("#health, #armed, #pins", fine)
+	must(u.t, u.daemon.Process.Signal(syscall.SIGSTOP))
+	u.See("#health, #armed, #pins", lost)
+	must(u.t, u.daemon.Process.Signal(syscall.SIGCONT))
+	u.See("#health, #armed, #pins", fine)
+}
+
+func (u *maker) review() {
+	u.open("Review")
+	u.See("#arrivals", `Failed check 1\s+.*\s+Saw 1 of gear`)
+	at, cards, before := u.At("#arrivals button", 0.5, 0.5), u.Text("#arrivals"), u.photosOf("background")
+	u.show(u.empties[0])
+	u.See("#pins", "GPIO17 off")
+	u.show(u.gearInChute)
+	u.See("#newer", "new arrival")
+	same(u.t, "the cards after an arrival", u.Text("#arrivals"), cards)
+	u.TapAt(at)
+	u.Type("#typed-name", "gaer")
+	u.Look("wrong", "#no-answer")
+	u.Answer("OK")
+	u.See("#question-text", "There is no category “gaer”")
+	u.Answer("Cancel")
+	u.Tap("#arrivals button =Wrong")
+	u.Answer("background")
+	u.See("#arrivals li:first-child", "Filed under background")
+	u.Look("review")
+	u.Tap("#arrivals button =Undo")
+	u.See("#arrivals li:first-child button", "Wrong")
+	same(u.t, "photos after Cancel and Undo", fmt.Sprint(u.photosOf("gaer"), u.photosOf("background")), fmt.Sprint(0, before))
+
+	before = u.photosOf("gear")
+	u.doubleTap("#missed")
+	u.Await(`document.querySelector("#missed-photo img")?.naturalWidth > 0`)
+	u.At("#missed", 0, 0)
+	u.Look("missed")
+	same(u.t, "photos after Missed", u.photosOf("gear"), before+1)
+}
+
+func (u *maker) mendPhotos() {
+	u.open("Photos")
+	u.Await(`document.querySelectorAll("#photos .box").length > 10`)
+	u.Look("photos")
+	u.Tap("#photos button") // the one that was missed, which has no box yet
+	u.Await(`document.querySelector("#canvas img").naturalWidth > 0`)
+	u.Drag(u.At("#canvas", 0.58, 0.37), u.At("#canvas", 0.95, 0.9))
+	u.Drag(u.At("#canvas", 0.95, 0.9), u.At("#canvas", 0.86, 0.73))
+	u.Look("photo", "#canvas", "#save-boxes", "#close-editor")
+	u.Tap("#save-boxes")
+	u.At("#photos .drawn", 0, 0)
+	for _, drawing := range get[wire.Boxes](u.api, "boxes").Drawn {
+		if box := drawing.Boxes[0].Box; len(drawing.Boxes) != 1 || !image.Pt(box[2], box[3]).In(image.Rect(272, 172, 279, 179)) {
+			u.t.Errorf("the boxes are %v", drawing.Boxes)
 		}
 	}
-	b.visit(address.FindString(said.String()))
-	b.see("#progress", "Photo 1 of")
-	b.look("boxes")
-	b.do(chromedp.KeyEvent(kb.Enter))
-	b.see("#progress", "Photo 2 of .* 1 saved")
-	name := b.eval(`document.querySelector("#caption").innerText.split(".jpg")[0]`)
-	b.mouse("mousePressed", "#photo", 0.05, 0.05)
-	b.mouse("mouseMoved", "#photo", 0.5, 0.5)
-	b.mouse("mouseReleased", "#photo", 0.5, 0.5)
-	b.click("#accept")
-	b.see("#progress", "2 saved")
-	b.click("#done")
-	same(t, "exit status", <-status, exitDone)
-	labels, err := os.ReadFile(filepath.Join(photos, name+".xml"))
-	must(t, err)
-	has(t, string(labels), "<name>gear</name>", "<xmin>25</xmin>", "<ymin>19</ymin>", "<xmax>240</xmax>", "<ymax>180</ymax>")
+	before := u.photosOf("gear")
+	u.Tap("#photos button:nth-child(2)")
+	u.Tap("#delete-photo")
+	u.Answer("Delete")
+	eventually(u.t, "the photo to go", func() bool { return u.photosOf("gear") == before-1 })
+}
+
+func (u *maker) slip() {
+	working := u.api.status().Pack.ID
+	u.open("Teach")
+	u.show(u.gears...)
+	u.hold("#record-background", `^[2-9]\d new of background`)
+	u.Tap("#learn")
+	u.See("#learn-note", "The old pack goes on, because the new one")
+	u.See("#result", `The old pack finds gear in \d\d photos filed as something else`)
+	u.Look("held")
+	same(u.t, "the pack after a slip", u.api.status().Pack.ID, working)
+	u.Tap("#result button =Delete all")
+	u.Answer("Delete")
+	u.See("#learn-note", "Learn again")
+	u.Tap("#accept")
+	u.See("#packs", "(?s)Before: .*"+working[:12])
+	u.doubleTap("#go-back")
+	u.See("#packs", "(?s)"+working[:12]+".*Before")
+	u.At("#go-back", 0, 0)
+	u.Look("packs")
+	same(u.t, "the pack after going back", u.api.status().Pack.ID, working)
+}
+
+func (u *maker) rename() {
+	const name = "cog &amp; 'co'" // it must stay text
+	u.show(u.gearInChute)
+	u.open("Photos")
+	u.Tap("#rename")
+	u.Type("#typed-name", name+"\r")
+	u.See("#photos-note", "Renamed gear to "+name)
+	u.open("Live")
+	u.See("#counts", name+` in <b>chute\s+1\s+([2-9]|\d\d)`)
+	u.See("#pins", "GPIO17 on")
+}
+
+func (u *maker) restart() {
+	arrivals := len(get[[]struct{}](u.api, "arrivals"))
+	u.daemon.stop()
+	u.See("#health", "No connection")
+	u.startDaemon("[[output]]\npin = 27")
+	u.See("#pins", "^GPIO27 off$")
+	u.See("#warning", "rule 1 does not run: GPIO17 has no")
+	u.See("#counts", "chute")
+	same(u.t, "a count of the zone that has gone", strings.Contains(u.Text("#counts"), "feed"), false)
+	u.open("Review")
+	u.Await(`document.querySelectorAll("#arrivals li").length >= %d`, arrivals)
+	u.open("Rules")
+	u.Tap("#rules button =Edit")
+	u.Tap("#rule-form button =Save")
+	u.See("#rules", "switch GPIO27 on")
+	u.show(u.gearInChute)
+	u.See("#pins", "GPIO27 on")
+	u.daemon.stop()
 }

@@ -14,7 +14,7 @@ test-opencv: ## the tests of video in that build; needs OpenCV 4 and ffmpeg
 
 INTEGRATION = CGO_ENABLED=0 $(GO) test -trimpath -tags nodynamic,integration -count=1 -v ./device -run
 
-test-browser: ## the pages in headless Chromium; SCREENSHOTS=DIR saves pictures of them
+test-browser: ## the pages in headless Chromium and Firefox; SCREENSHOTS=DIR saves pictures of them
 	$(INTEGRATION) '^TestBrowser'
 	$(PURE_GO) $(GO) test -tags nodynamic,integration -run '^TestBrowser' ./tools/internal/report ./tools/internal/review
 

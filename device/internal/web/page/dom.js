@@ -9,6 +9,8 @@ export function element(tag, className, ...children) {
   return made;
 }
 
+export const button = (text, onclick) => Object.assign(element("button", "", text), { type: "button", onclick });
+
 export const row = (...cells) => element("tr", "", ...cells.map((cell) => element("td", "", String(cell))));
 
 // setText leaves an unchanged text alone, so that a screen reader does not repeat it.
@@ -16,28 +18,57 @@ export function setText(target, text) {
   if (target.textContent !== text) target.textContent = text;
 }
 
+const shown = new WeakMap();
+
+// render replaces an element's children only if their data has changed, so that no tap lands on one that has gone.
+export function render(target, data, children) {
+  const key = JSON.stringify(data);
+  if (shown.get(target) === key) return;
+  shown.set(target, key);
+  target.replaceChildren(...children());
+}
+
+// offer fills a select with pairs of a value and a text, and keeps its choice if that is still there.
+export function offer(select, pairs, chosen = select.value) {
+  render(select, pairs, () => pairs.map(([value, text]) => new Option(text, value)));
+  if (pairs.some(([value]) => value === chosen)) select.value = chosen;
+}
+
+export const plain = (names) => names.map((name) => [name, name]);
+
+export const sentence = (text) => `${text[0].toUpperCase()}${text.slice(1)}.`;
+
+export const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
+
+export const dated = (time, timeStyle = "short") => new Date(time).toLocaleString([], { dateStyle: "medium", timeStyle });
+
 export function say(note, message) {
   const fault = message instanceof Error;
   note.classList.toggle("fault", fault);
-  setText(note, fault ? `${message.message[0].toUpperCase()}${message.message.slice(1)}.` : message);
+  setText(note, fault ? sentence(message.message) : message);
 }
 
-export function placeAt(target, [x, y]) {
-  Object.assign(target.style, { left: `${100 * x}%`, top: `${100 * y}%` });
-  return target;
+const busy = new WeakSet();
+
+// attempt does what a control stands for, once at a time, and says in a note why it failed.
+export async function attempt(control, note, work) {
+  if (busy.has(control)) return;
+  busy.add(control);
+  control.ariaBusy = true;
+  try {
+    await work();
+  } catch (error) {
+    say(note, error);
+    note.scrollIntoView({ block: "nearest" });
+  }
+  busy.delete(control);
+  control.ariaBusy = null;
 }
 
-const colours = ["#4ce06a", "#ffc82e", "#ff7fc8", "#ff8f45", "#bfa6ff", "#45e8d4", "#d2f03c"];
+export const onTap = (control, note, work) => control.addEventListener("click", () => attempt(control, note, work));
 
-export const caption = ({ category, confidence }) => `${category} ${Math.round(100 * confidence)}%`;
-
-export function box(detection, { width, height }) {
-  const [left, top, right, bottom] = detection.box;
-  const made = placeAt(element("div", "box", element("span", "", caption(detection))), [left / width, top / height]);
-  Object.assign(made.style, { width: `${(100 * (right - left)) / width}%`, height: `${(100 * (bottom - top)) / height}%` });
-  const hash = [...detection.category].reduce((sum, letter) => sum + letter.codePointAt(0), 0);
-  made.style.setProperty("--colour", colours[hash % colours.length]);
-  made.classList.toggle("high", top < 0.1 * height);
-  made.classList.toggle("right", left > 0.6 * width);
-  return made;
+export function ticks(names, ticked = []) {
+  return names.map((value) => element("label", "tick", Object.assign(element("input", ""), { type: "checkbox", value, checked: ticked.includes(value) }), value));
 }
+
+export const tickedIn = (within) => [...within.querySelectorAll("input:checked")].map((input) => input.value);

@@ -1,61 +1,74 @@
-// The picture, the pins, the counts and the arm switch.
-import { json } from "./api.js";
-import { $, box, element, row, setText } from "./dom.js";
-
-const chips = new Map();
-let enabled = true;
+// The picture, the pins and the counts.
+import { device, on } from "./device.js";
+import { $, element, render, row, sentence, setText } from "./dom.js";
+import { box } from "./picture.js";
 
 export async function showFrame(frame) {
   const picture = $("#frame");
   picture.src = `data:image/jpeg;base64,${frame.jpeg}`;
   await picture.decode();
   $("#stage").classList.remove("stale");
-  $("#stage").style.setProperty("--aspect", frame.width / frame.height);
   $("#boxes").replaceChildren(...frame.detections.reverse().map((detection) => box(detection, frame)));
 }
 
+export const showNoFrame = () => $("#stage").classList.add("stale");
+
+function showPins(pins) {
+  const chip = ({ pin, active }) => element("span", active ? "chip on" : "chip", `${pin} ${{ true: "on", false: "off" }[active] ?? "unknown"}`);
+  render($("#pins"), pins, () => pins.map(chip));
+}
+
+// showPin is for an event, since a pulse may be over before the next status.
 export function showPin({ pin, active }) {
-  if (!chips.has(pin)) chips.set(pin, $("#pins").appendChild(element("span", "chip")));
-  chips.get(pin).classList.toggle("on", active);
-  setText(chips.get(pin), `${pin} ${active ? "on" : "off"}`);
+  const known = device.status?.pins.find((each) => each.pin === pin);
+  if (!known) return;
+  known.active = active;
+  showPins(device.status.pins);
 }
 
-function showHealth(text, fault, warning) {
+function showText(target, text) {
+  setText(target, text);
+  target.hidden = !text;
+}
+
+function showHealth(text, trouble) {
   setText($("#health"), text);
-  $("#health").classList.toggle("fault", fault);
-  setText($("#warning"), warning);
-  $("#warning").hidden = !warning;
+  $("#health").classList.toggle("fault", Boolean(trouble));
+  showText($("#blind"), trouble);
 }
 
-export function showLoss(error) {
-  showHealth("No connection", true, `What you see is out of date: ${error.message}.`);
-}
-
-function warningOf({ camera, pack, mqtt, warnings }) {
-  if (camera.reason) return `The outputs are at their safe levels, because there is no picture to trust: ${camera.reason}.`;
-  if (!pack) return "It has not been taught anything yet. Record some photos under Teach.";
-  if (warnings.length) return warnings.map((text) => `${text[0].toUpperCase()}${text.slice(1)}.`).join(" ");
-  return mqtt === "disconnected" ? "The MQTT broker is not connected." : "";
-}
+on("loss", (error) => {
+  showHealth("No connection", `What you see is out of date: ${error.message}.`);
+  showPins((device.status?.pins ?? []).map(({ pin }) => ({ pin })));
+  showNoFrame();
+});
 
 function nameOf({ category, zone, line, direction }) {
   if (line) return `${category}, ${direction} across ${line}`;
   return zone ? `${category} in ${zone}` : category;
 }
 
-export function showStatus(status) {
-  const { camera, pack } = status;
-  const health = camera.state === "ok" ? `Camera ok · ${camera.fps.toFixed(1)} fps` : `Camera ${camera.state}`;
-  showHealth(health, Boolean(camera.reason), warningOf(status));
-  status.pins.forEach(showPin);
-  enabled = status.enabled;
-  setText($("#armed"), status.armed ? "Rules are armed" : !enabled ? "Rules are disarmed" : pack ? "Disarmed by the switch" : "Rules wait for a pack");
-  setText($("#enable"), enabled ? "Disarm" : "Arm");
-  $("#counts").hidden = !status.counts.length;
-  $("#counts tbody").replaceChildren(...status.counts.map((count) => row(nameOf(count), count.line ? "" : count.now, count.total)));
-  setText($("#pack"), `${pack ? `Pack ${pack.id.slice(0, 12)}` : "No pack"} · ${camera.width}×${camera.height} · seelatchd ${status.version}`);
+function showCounts({ counts, zones, lines }) {
+  const exists = (name, places) => !name || places.some((place) => place.name === name);
+  const current = counts.filter((count) => exists(count.zone, zones) && exists(count.line, lines));
+  $("#counts-card").hidden = !current.length;
+  render($("#counts tbody"), current, () => current.map((count) => row(nameOf(count), count.line ? "" : count.now, count.total)));
 }
 
-// A switch that could not be stored has still moved, and the status says both.
-$("#enable").addEventListener("click", () =>
-  json("enabled", { method: "PUT", body: { enabled: !enabled } }).catch(() => json("status")).then(showStatus, showLoss));
+function nextStep({ status, layout }) {
+  if (!status.pack) return ["#teach", "It has not been taught anything yet. Start under Teach."];
+  const idle = layout && [layout.page, layout.config].every(({ rules, checks }) => !rules?.length && !checks?.length);
+  return idle && status.pins.length ? ["#rules", "No rule switches a pin yet. Add one under Rules."] : ["", ""];
+}
+
+on("status", (status) => {
+  const { camera, pack, mqtt, warnings } = status;
+  showHealth(`Camera ${camera.state}`, camera.reason ? `The outputs are at their safe levels: ${camera.reason}.` : "");
+  if (camera.height) document.body.style.setProperty("--aspect", camera.width / camera.height);
+  showPins(status.pins);
+  showCounts(status);
+  showText($("#warning"), [...warnings, ...(mqtt === "disconnected" ? ["the MQTT broker is not connected"] : [])].map(sentence).join(" "));
+  const [href, text] = nextStep(device);
+  showText(Object.assign($("#next-step"), { href }), text);
+  setText($("#about"), [pack ? `Pack ${pack.id.slice(0, 12)}` : "No pack", `${camera.width}×${camera.height}`, `${camera.fps.toFixed(1)} fps`, `seelatchd ${status.version}`].join(" · "));
+});

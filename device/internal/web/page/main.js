@@ -1,60 +1,60 @@
 // Watches the device only while the page is in view, so that a forgotten tab costs it nothing.
-import { hasToken, json, listen, repeat, session } from "./api.js";
-import { $, say } from "./dom.js";
-import { showFrame, showLoss, showPin, showStatus } from "./live.js";
-import { showPlaces } from "./places.js";
-import { refreshArrivals } from "./review.js";
-import { offerCategories, refreshShelf } from "./teach.js";
+import { listen, repeat, request, session, sleep } from "./api.js";
+import "./arm.js";
+import "./checks.js";
+import { refresh, update } from "./device.js";
+import { $ } from "./dom.js";
+import "./learn.js";
+import { showFrame, showNoFrame, showPin } from "./live.js";
+import { signedOut, takeTokenFromAddress } from "./login.js";
+import "./packs.js";
+import "./photos.js";
+import "./record.js";
+import "./review.js";
+import "./rules.js";
 
-const panels = { live: async () => {}, teach: refreshShelf, review: refreshArrivals };
-const current = () => (Object.hasOwn(panels, location.hash.slice(1)) ? location.hash.slice(1) : "live");
+// What each section needs fresh.
+const sections = {
+  live: ["layout"],
+  teach: ["learn", "shelf"],
+  photos: ["shelf"],
+  rules: ["layout"],
+  review: ["arrivals"],
+};
+const current = () => (Object.hasOwn(sections, location.hash.slice(1)) ? location.hash.slice(1) : "live");
 let watching = new AbortController();
+
+async function watchPicture(signal) {
+  if ($("#stage").offsetParent) await showFrame(await request("frame", { signal, timeout: 6000 }));
+}
 
 function watch() {
   watching.abort();
-  if (document.hidden || !$("#login").hidden) return;
+  if (document.hidden || signedOut()) return;
   const { signal } = (watching = new AbortController());
-  repeat(signal, 1000, async () => {
-    const status = await json("status", { signal });
-    $("main").hidden = false;
-    showStatus(status);
-    showPlaces(status);
-    offerCategories(status.pack?.categories ?? []);
-  }, showLoss);
-  repeat(signal, 125, async () => showFrame(await json("frame", { signal })), () => $("#stage").classList.add("stale"));
+  // After a loss everything starts afresh, since the other requests may hang for ever.
+  repeat(signal, 1000, () => refresh("status", { signal, timeout: 3000 }), (error) => {
+    update("loss", error);
+    watching.abort();
+    sleep(1000).then(() => watching.signal === signal && watch());
+  });
+  repeat(signal, 125, () => watchPicture(signal), showNoFrame);
   repeat(signal, 1000, () => listen(signal, (event) => event.type === "pin" && showPin(event)));
-  repeat(signal, 2000, () => panels[current()]());
-  refreshShelf().catch(() => {}); // for its categories; the status says what is wrong
+  refresh("shelf", { signal }).catch(() => {}); // for its categories; the status says what is wrong
+  for (const name of sections[current()]) repeat(signal, name === "learn" ? 700 : 2000, () => refresh(name, { signal }));
 }
 
 function route() {
-  for (const name in panels) {
+  takeTokenFromAddress();
+  for (const name in sections) {
     $(`#${name}-panel`).hidden = name !== current();
     $(`nav [href="#${name}"]`).ariaCurrent = name === current() ? "page" : null;
   }
+  update("section", current());
+  watch();
 }
 
-session.addEventListener("refused", () => {
-  watching.abort();
-  $("main").hidden = $("#health").hidden = true;
-  $("#login").hidden = false;
-  say($("#login-note"), hasToken() ? new Error("that token is wrong") : "");
-  $("#token").focus();
-});
-
-$("#login").addEventListener("submit", (event) => {
-  event.preventDefault();
-  localStorage.token = $("#token").value.trim().replace(/[^!-~]/g, "?"); // a header holds only ASCII
-  $("#token").value = "";
-  $("#login").hidden = true;
-  $("#health").hidden = false;
-  watch();
-});
-
-addEventListener("hashchange", () => {
-  route();
-  panels[current()]().catch(() => {}); // it is tried again shortly
-});
+session.addEventListener("change", watch);
+addEventListener("hashchange", route);
 document.addEventListener("visibilitychange", watch);
 route();
-watch();

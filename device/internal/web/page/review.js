@@ -1,70 +1,88 @@
-// The latest arrivals, and the two corrections: wrong and missed.
-import { json, request } from "./api.js";
-import { $, box, caption, say } from "./dom.js";
+// The latest arrivals and failed checks, and the two corrections: wrong and missed.
+import { photoPath, send, sleep } from "./api.js";
+import { askCategory } from "./ask.js";
+import { categories, device, on } from "./device.js";
+import { $, attempt, button, counted, element, offer, onTap, plain, say, setText } from "./dom.js";
+import { thumbnail } from "./photos.js";
+import { caption, fill } from "./picture.js";
+import { countsOf } from "./sentences.js";
 
-const cards = new Map();
-
-function showFiled(card, category) {
-  $(".wrong", card).hidden = $("form", card).hidden = true;
-  say($(".note", card), `Filed under ${category}.`);
-}
+const note = $("#missed-note");
+let cards = new Map();
+let justOpened = true;
+let missed = null;
 
 function makeCard(arrival) {
-  const card = $("#arrival").content.firstElementChild.cloneNode(true);
-  const form = $("form", card);
-  $("img", card).alt = `The frame in which ${arrival.category} was found`;
-  $("img", card).style.aspectRatio = arrival.width / arrival.height; // so that nothing moves as it loads
-  $(".picture", card).append(box(arrival, arrival));
-  $(".box span", card).remove();
-  $("strong", card).textContent = caption(arrival);
-  $("time", card).textContent = new Date(arrival.time).toLocaleString([], { weekday: "short", hour: "2-digit", minute: "2-digit", second: "2-digit" });
-  $(".wrong", card).addEventListener("click", () => {
-    $(".wrong", card).hidden = true;
-    form.hidden = false;
-    $("button", form).focus();
-  });
-  form.addEventListener("submit", async (event) => {
-    event.preventDefault();
-    try {
-      const body = { category: $("input", form).value.trim() || "background" };
-      showFiled(card, (await json(`arrivals/${arrival.id}/file`, { method: "POST", body })).photo.category);
-      $(".note", card).focus();
-    } catch (error) {
-      say($(".note", card), error);
-    }
-  });
-  return card;
+  const picture = { path: `arrivals/${arrival.id}/frame.jpg`, boxes: arrival.check ? (arrival.detections ?? []) : [arrival] };
+  const title = arrival.check ? `Failed ${arrival.check}` : caption(arrival);
+  const remark = element("p", "quiet", "");
+  const control = button("", () => attempt(control, note, () => (filed ? undo() : file())));
+  let filed = null;
+
+  function show(photo) {
+    filed = photo;
+    setText(control, filed ? "Undo" : "Wrong");
+    setText(remark, filed ? `Filed under ${filed.category}` : arrival.check ? arrival.reason || `Saw ${countsOf(arrival)}` : "\u00a0");
+  }
+  async function file() {
+    const category = await askCategory("What does this frame show?", { picture });
+    if (category) show((await send("POST", `arrivals/${arrival.id}/file`, { category })).photo);
+  }
+  async function undo() {
+    await send("DELETE", photoPath(filed));
+    show(null);
+  }
+
+  show(arrival.filed ? { category: arrival.filed, name: arrival.photo } : null);
+  const frame = arrival.width ? fill(element("div", "picture"), picture.path, picture.boxes, title) : element("div", "picture");
+  frame.style.setProperty("--aspect", arrival.width / arrival.height);
+  control.hidden = !arrival.width;
+  remark.classList.toggle("wrapped", !arrival.width);
+  return element("li", "card", frame, element("p", arrival.check ? "sentence fault" : "sentence", title), element("p", "quiet", new Date(arrival.time).toLocaleString([], { month: "short", day: "numeric", hour: "numeric", minute: "2-digit" })), remark, control);
 }
 
-// An arrival's card stays where it is while someone is using one, so that no tap lands on another frame.
-const inUse = () => $("#arrivals form:focus-within") || (matchMedia("(hover: hover)").matches && $("#arrivals button:hover"));
-
-export async function refreshArrivals() {
-  const arrivals = await json("arrivals");
-  if (inUse()) return;
-  $("#no-arrivals").hidden = arrivals.length > 0;
-  for (const [id, card] of cards) {
-    if (arrivals.some((arrival) => arrival.id === id)) continue;
-    URL.revokeObjectURL($("img", card).src);
-    card.remove();
-    cards.delete(id);
-  }
-  for (const arrival of [...arrivals].reverse()) {
-    if (!cards.has(arrival.id)) $("#arrivals").prepend(cards.set(arrival.id, makeCard(arrival)).get(arrival.id));
-    if (arrival.filed) showFiled(cards.get(arrival.id), arrival.filed);
-  }
-  for (const { id } of arrivals) {
-    const picture = $("img", cards.get(id));
-    if (!picture.src) picture.src = URL.createObjectURL(await (await request(`arrivals/${id}/frame.jpg`)).blob());
-  }
+function showCards() {
+  cards = new Map(device.arrivals.map((arrival) => [arrival.id, makeCard(arrival)]));
+  $("#arrivals").replaceChildren(...cards.values());
 }
 
-$("#missed").addEventListener("submit", async (event) => {
-  event.preventDefault();
-  try {
-    const { photo } = await json("photos", { method: "POST", body: { category: $("#missed-category").value, always: true } });
-    say($("#missed-note"), `Filed the frame of ${new Date().toLocaleTimeString()} under ${photo.category}. Run seelatch teach to learn from it.`);
-  } catch (error) {
-    say($("#missed-note"), error);
-  }
+function showNewer() {
+  const count = device.arrivals.filter(({ id }) => !cards.has(id)).length;
+  $("#newer").disabled = !count;
+  setText($("#newer"), count ? `Show ${counted(count, "new arrival")}` : cards.size ? "Nothing newer" : "Nothing has come into view yet");
+}
+
+// The cards change only when that is asked for, so that no tap lands on another frame.
+on("arrivals", () => {
+  if (justOpened || !cards.size) showCards();
+  justOpened = false;
+  showNewer();
+});
+on("section", () => (justOpened = true));
+$("#newer").addEventListener("click", () => {
+  showCards();
+  showNewer();
+});
+
+for (const name of ["status", "shelf"]) on(name, () => offer($("#missed-category"), plain(categories())));
+
+function showMissed(photo, message) {
+  $("#missed-photo .thumbnails").replaceChildren(...(photo ? [thumbnail(photo)] : []));
+  $("#unmiss").hidden = !missed;
+  say(note, message);
+}
+
+onTap($("#missed"), note, async () => {
+  const category = $("#missed-category").value;
+  if (!category) throw new Error("record something under Teach first");
+  const { photo, copy_of: original } = await send("POST", "photos", { category });
+  missed = photo ?? (original.name === missed?.name ? missed : null);
+  showMissed(photo ?? original, missed ? `Filed under ${missed.category}. Learn again to use it.` : "It has a photo just like this already.");
+  await sleep(1500); // so that a double tap gives one photo
+});
+
+onTap($("#unmiss"), note, async () => {
+  await send("DELETE", photoPath(missed));
+  missed = null;
+  showMissed(null, "Deleted that photo.");
 });

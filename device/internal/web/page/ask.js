@@ -1,0 +1,50 @@
+// Questions. Each can be cancelled, and then gives null.
+import { categories, sameName } from "./device.js";
+import { $, button } from "./dom.js";
+import { fill } from "./picture.js";
+
+const dialog = $("#question");
+let answer = () => {};
+let openedAt = 0;
+
+// ask returns one of the answers or, if a name may be typed, that.
+export function ask(question, answers, { typed, picture } = {}) {
+  $("#question-text").textContent = question;
+  $("#answers").replaceChildren(...answers.map((text) => button(text, () => answer(text))));
+  $("#typed").hidden = !typed;
+  Object.assign($("#typed-name"), { value: "", placeholder: "" }, typed);
+  $("#question-picture").replaceChildren();
+  openedAt = performance.now();
+  dialog.showModal();
+  if (picture) fill($("#question-picture"), picture.path, picture.boxes, "");
+  return new Promise((resolve) => {
+    answer = (given) => {
+      dialog.close();
+      resolve(given);
+    };
+  });
+}
+
+export const confirmed = async (question, verb) => (await ask(question, [verb])) !== null;
+
+// askCategory makes sure of a name that it does not know, since that is most often a slip.
+export async function askCategory(question, { except, picture }) {
+  const known = ["background", ...categories()];
+  const name = await ask(question, known.filter((each) => each !== except), { typed: { placeholder: "a new category" }, picture });
+  if (name === null) return null;
+  return known.find((each) => sameName(each, name)) ?? ((await confirmed(`There is no category “${name}”. Make a new one?`, "Make it")) ? name : null);
+}
+
+// The second tap of a double tap must not answer a question that the first one opened.
+dialog.addEventListener("click", (event) => {
+  if (event.detail === 0 || performance.now() - openedAt > 400) return;
+  event.preventDefault();
+  event.stopPropagation();
+}, true);
+
+$("form", dialog).addEventListener("submit", (event) => {
+  event.preventDefault();
+  answer($("#typed-name").value.trim() || null);
+});
+$("#no-answer").addEventListener("click", () => answer(null));
+dialog.addEventListener("close", () => dialog.open || answer(null));

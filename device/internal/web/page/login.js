@@ -1,0 +1,49 @@
+// The token. It is remembered only once the device has taken it.
+import { session } from "./api.js";
+import { on } from "./device.js";
+import { $, say } from "./dom.js";
+
+export const signedOut = () => !$("#login").hidden;
+
+function signIn(token) {
+  session.token = token;
+  $("#login").hidden = true;
+  $("#health").hidden = false;
+  session.dispatchEvent(new Event("change"));
+}
+
+function signOut(message) {
+  if (localStorage.token === session.token) delete localStorage.token;
+  $("main").hidden = $("#health").hidden = $("#switch").hidden = true;
+  $("#login").hidden = false;
+  $("#token").value = session.token;
+  say($("#login-note"), message);
+  session.dispatchEvent(new Event("change"));
+}
+
+// takeTokenFromAddress is for the code that seelatchd setup prints. A browser never sends the fragment.
+export function takeTokenFromAddress() {
+  const token = new URLSearchParams(location.hash.slice(1)).get("token");
+  if (token === null) return;
+  history.replaceState(null, "", location.pathname);
+  signIn(token);
+}
+
+session.addEventListener("refused", () => signOut(session.token ? new Error("that token is wrong") : ""));
+
+on("status", () => {
+  if (session.token && localStorage.token !== session.token) localStorage.token = session.token;
+  $("#forget").hidden = !session.token;
+  $("main").hidden = $("#switch").hidden = false;
+});
+
+$("#login").addEventListener("submit", (event) => {
+  event.preventDefault();
+  signIn($("#token").value.replace(/\s/g, ""));
+});
+
+$("#forget").addEventListener("click", () => {
+  delete localStorage.token;
+  session.token = "";
+  signOut("This browser has forgotten the token.");
+});
