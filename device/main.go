@@ -32,8 +32,8 @@ const (
 	exitUsage  = 2
 )
 
-// gcPercent is half of Go's default. The garbage is decoded pictures, which hold no pointers and are cheap to collect.
-const gcPercent = 50
+// gcPercent is a fifth of Go's default. Most of the heap is pictures and features, which hold no pointers and are cheap to collect.
+const gcPercent = 20
 
 const description = `Watch a camera with a Seelatch pack, and switch GPIO lines.
 
