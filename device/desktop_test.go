@@ -13,6 +13,7 @@ import (
 
 	"seelatch/capture"
 	"seelatch/capture/capturetest"
+	"seelatch/internal/wire"
 	"seelatch/tools"
 )
 
@@ -63,6 +64,7 @@ func TestPullPushAndTeach(t *testing.T) {
 	record("background", 1) // all that a still scene gives
 	has(t, desktop(t, exitDone, "teach", a.address, dir, token, "--size=160"), "13 new photos", "50% é #1 12, background 1", "now runs")
 	taught := a.status().Pack.ID
+	same(t, "the photos in its verdict", get[wire.PackHistory](a, "packs").Current.Verdicts[0].Photos, 12)
 
 	must(t, os.Remove(filesIn(t, dir, "50% é #1")[0]))
 	record("background", 0.9)

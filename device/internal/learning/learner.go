@@ -18,9 +18,6 @@ import (
 	"seelatch/modelpack"
 )
 
-// Training starts with at most mostPhotos, and tries fewer, down to leastPhotos, each time that memory runs out.
-const mostPhotos, leastPhotos = 160, 20
-
 // The states.
 const (
 	idle      = "idle"
@@ -153,19 +150,22 @@ func (l *Learner) prepare(opt wire.LearnOptions) (r request, oldID string, err e
 }
 
 func (l *Learner) train(ctx context.Context, r request) (*outcome, error) {
-	for r.MaxPhotos = min(len(r.Photos), mostPhotos); ; r.MaxPhotos = max(r.MaxPhotos*2/3, leastPhotos) {
+	again := ""
+	for r.budget = firstBudget(len(r.Photos)); ; {
 		learned, err := runWorker(ctx, r, func(p wire.Progress) {
 			l.mutex.Lock()
 			defer l.mutex.Unlock()
-			l.state.Progress = p
+			l.state.Progress = wire.Progress{Step: again + p.Step, Done: p.Done, Total: p.Total}
 		})
 		if !errors.Is(err, errOutOfMemory) {
 			return learned, err
 		}
-		if r.MaxPhotos <= leastPhotos {
+		next, ok := r.smaller()
+		if !ok {
 			return nil, fmt.Errorf("%w, even with %d photos: set a crop, or learn on a computer with 'seelatch teach'", err, r.MaxPhotos)
 		}
-		l.parts.Log.Warn("learning again with fewer photos", "error", err, "photos", r.MaxPhotos)
+		l.parts.Log.Warn("learning again on one core", "error", err, "photos", next.MaxPhotos)
+		r.budget, again = next, "Again, in less memory: "
 	}
 }
 

@@ -9,8 +9,7 @@ type request struct {
 	Photos  []photo
 	Options wire.LearnOptions
 	Old     []byte // the pack that runs, if any does
-	// MaxPhotos is the most to train with. The packs are compared on all.
-	MaxPhotos int
+	budget
 }
 
 type photo struct {

@@ -35,3 +35,15 @@ func TestSampleKeepsWhatMattersMost(t *testing.T) {
 		t.Errorf("with room for all, %d are chosen", len(chosen))
 	}
 }
+
+func TestBudgetsShrinkAndEnd(t *testing.T) {
+	for photos, want := range map[int]string{1000: "[{160 3} {80 1} {53 1} {35 1} {23 1} {20 1}]", 31: "[{31 3} {31 1} {20 1}]", 5: "[{5 3} {5 1}]"} {
+		var tried []budget
+		for b, ok := firstBudget(photos), true; ok; b, ok = b.smaller() {
+			tried = append(tried, b)
+		}
+		if fmt.Sprint(tried) != want {
+			t.Errorf("%d photos are tried with %v", photos, tried)
+		}
+	}
+}

@@ -96,10 +96,9 @@ func describe(pack *modelpack.Pack, summary learn.Summary, photos []photo) *outc
 	learned := &outcome{Pack: data.Bytes(), Taught: map[string][]wire.Box{}, Result: wire.LearnResult{
 		Pack: wire.Digest(data.Bytes()), Photos: len(photos), Advice: []string{}, Objections: []string{}, Contradictions: []wire.Contradiction{},
 	}}
-	for _, o := range summary.Categories {
-		learned.Result.Verdicts = append(learned.Result.Verdicts, wire.Verdict{
-			Category: o.Category, Verdict: reword(o.Verdict), Photos: o.Photos, Found: o.Found, Others: o.Others, FalseAlarms: o.FalseAlarms,
-		})
+	for _, v := range compare.Verdicts(summary) {
+		v.Verdict = reword(v.Verdict)
+		learned.Result.Verdicts = append(learned.Result.Verdicts, v)
 	}
 	for _, warning := range summary.Warnings {
 		learned.Result.Advice = append(learned.Result.Advice, reword(warning))

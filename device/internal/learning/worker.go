@@ -17,21 +17,20 @@ import (
 const (
 	// The collector works harder as a worker nears softMemory. At maxMemory it gives up, which with its code keeps it under 200 MB.
 	softMemory, maxMemory = 150e6, 185e6
-	// maxThreads bounds the memory that each thread adds.
-	maxThreads  = 3
-	reportEvery = 200 * time.Millisecond
+	reportEvery           = 200 * time.Millisecond
 )
 
 var errOutOfMemory = errors.New("learning ran out of memory")
 
 // Work is the child process. It may return while training still runs, so the process must then exit.
 func Work(ctx context.Context, stdin io.Reader, stdout io.Writer) error {
-	runtime.GOMAXPROCS(min(max(runtime.GOMAXPROCS(0)-1, 1), maxThreads)) // one core is left to the daemon
 	debug.SetMemoryLimit(softMemory)
+	debug.SetGCPercent(20) // its large arrays hold no pointers, so collecting often is cheap
 	var r request
 	if err := json.NewDecoder(stdin).Decode(&r); err != nil {
 		return err
 	}
+	runtime.GOMAXPROCS(max(min(runtime.GOMAXPROCS(0)-1, r.MaxThreads), 1)) // one core is left to the daemon
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
 	go func() {

@@ -33,6 +33,17 @@ func (m *Manager) InstallLearned(data []byte, note store.PackNote, comparedWith 
 	})
 }
 
+// SetVerdicts notes those of the running pack, which was taught elsewhere and pushed.
+func (m *Manager) SetVerdicts(id string, verdicts []wire.Verdict) error {
+	m.changing.Lock()
+	defer m.changing.Unlock()
+	now := m.running.Load()
+	if !now.Model.Pushed || now.Model.ID != id {
+		return errors.New("that is not a pushed pack that runs")
+	}
+	return store.SavePackNote(m.disk, now.Config.RemoteDir, id, store.PackNote{Verdicts: verdicts})
+}
+
 // History describes the pack that runs and the one before it.
 func (m *Manager) History() (history wire.PackHistory, err error) {
 	m.changing.Lock()

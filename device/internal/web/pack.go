@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"seelatch/internal/webguard"
+	"seelatch/internal/wire"
 	"seelatch/modelpack"
 )
 
@@ -28,6 +29,18 @@ func (s *Server) packHistory(w http.ResponseWriter, _ *http.Request) {
 		return
 	}
 	webguard.Answer(w, http.StatusOK, history)
+}
+
+func (s *Server) setVerdicts(w http.ResponseWriter, r *http.Request) {
+	var verdicts []wire.Verdict
+	if !webguard.Decode(w, r, &verdicts) {
+		return
+	}
+	if err := s.device.SetVerdicts(r.PathValue("id"), verdicts); err != nil {
+		webguard.Refuse(w, http.StatusUnprocessableEntity, err)
+		return
+	}
+	s.packHistory(w, r)
 }
 
 func (s *Server) install(w http.ResponseWriter, r *http.Request) {

@@ -51,6 +51,7 @@ type Device interface {
 	// Running returns the pack that runs and its ID, or nil and "".
 	Running() (io.WriterTo, string)
 	History() (wire.PackHistory, error)
+	SetVerdicts(id string, verdicts []wire.Verdict) error
 	Install(ctx context.Context, pack []byte) error
 	RollBack(context.Context) error
 	Layouts() wire.Layouts
@@ -117,6 +118,7 @@ func New(settings Settings, token string, parts Parts, log *slog.Logger) *Server
 		"GET /api/v1/layout":                         s.layouts,
 		"PUT /api/v1/layout":                         s.setLayout,
 		"GET /api/v1/packs":                          s.packHistory,
+		"PUT /api/v1/packs/{id}/verdicts":            s.setVerdicts,
 		"GET /api/v1/arrivals":                       s.listArrivals,
 		"GET /api/v1/arrivals/{id}/frame.jpg":        s.arrivalJPEG,
 		"POST /api/v1/arrivals/{id}/file":            s.fileArrival,

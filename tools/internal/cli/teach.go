@@ -156,6 +156,9 @@ func (c teachCommand) replace(ctx context.Context, out console, device *remote.D
 		return err
 	}
 	fmt.Fprintf(out.stdout, "\n%s now runs %s.\n", device, describePack(status.Pack))
+	if err := device.SendVerdicts(ctx, wire.Digest(data), compare.Verdicts(next.summary)); err != nil {
+		out.warn("Its page will show no verdict: " + err.Error())
+	}
 	record.Pack, record.Taught = wire.Digest(data), nil
 	for _, p := range next.photos {
 		record.Taught = append(record.Taught, filepath.Base(p.Name))

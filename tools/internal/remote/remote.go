@@ -148,6 +148,18 @@ func (d *Device) Push(ctx context.Context, pack []byte) (wire.Status, error) {
 	return fetch[wire.Status](ctx, d, http.MethodPut, pack, "pack")
 }
 
+// SendVerdicts gives the device's page those of the pack that was pushed last.
+func (d *Device) SendVerdicts(ctx context.Context, id string, verdicts []wire.Verdict) error {
+	body, err := json.Marshal(verdicts)
+	if err == nil {
+		_, err = d.do(ctx, http.MethodPut, body, "packs", id, "verdicts")
+	}
+	if errors.Is(err, errNoRoute) {
+		return nil // it is of a version that shows none
+	}
+	return err
+}
+
 // RollBack has the device run the pack before, and returns its status after that.
 func (d *Device) RollBack(ctx context.Context) (wire.Status, error) {
 	return fetch[wire.Status](ctx, d, http.MethodPost, nil, "pack/rollback")

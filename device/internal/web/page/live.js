@@ -3,10 +3,11 @@ import { device, on } from "./device.js";
 import { $, element, render, row, sentence, setText } from "./dom.js";
 import { box } from "./picture.js";
 
+// showFrame swaps the picture and its boxes in one step.
 export async function showFrame(frame) {
-  const picture = $("#frame");
-  picture.src = `data:image/jpeg;base64,${frame.jpeg}`;
+  const picture = Object.assign($("#frame").cloneNode(), { src: `data:image/jpeg;base64,${frame.jpeg}` });
   await picture.decode();
+  $("#frame").replaceWith(picture);
   $("#stage").classList.remove("stale");
   $("#boxes").replaceChildren(...frame.detections.reverse().map((detection) => box(detection, frame)));
 }

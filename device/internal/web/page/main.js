@@ -40,7 +40,7 @@ function watch() {
   });
   repeat(signal, 125, () => watchPicture(signal), showNoFrame);
   repeat(signal, 1000, () => listen(signal, (event) => event.type === "pin" && showPin(event)));
-  refresh("shelf", { signal }).catch(() => {}); // for its categories; the status says what is wrong
+  for (const name of ["shelf", "packs"]) refresh(name, { signal }).catch(() => {}); // the status says what is wrong
   for (const name of sections[current()]) repeat(signal, name === "learn" ? 700 : 2000, () => refresh(name, { signal }));
 }
 

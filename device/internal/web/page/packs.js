@@ -9,7 +9,7 @@ export const verdictList = (verdicts) => element("ul", "items", ...verdicts.map(
     element("p", "quiet", `Found in ${found} of ${counted(photos, "photo")} held out of learning, and by mistake in ${false_alarms} of ${counted(others, "other")}.`)))));
 
 function packItem(title, { id, time, categories, verdicts }) {
-  const verdictOf = (name) => verdicts?.find(({ category }) => category === name)?.verdict ?? "no verdict, as it was taught elsewhere";
+  const verdictOf = (name) => verdicts?.find(({ category }) => category === name)?.verdict ?? "no verdict came with it";
   return element("li", "", element("div", "",
     element("p", "", element("strong", "", title), ` ${dated(time)}`),
     ...categories.map((name) => element("p", "", `${name}: ${verdictOf(name)}`)),

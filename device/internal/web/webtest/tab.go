@@ -96,7 +96,7 @@ func (b Tab) Await(format string, values ...any) {
 
 func (b Tab) await(what string, done func() bool) {
 	b.t.Helper()
-	for deadline := time.Now().Add(patience); !done(); time.Sleep(50 * time.Millisecond) {
+	for deadline := time.Now().Add(patience); !done(); time.Sleep(100 * time.Millisecond) {
 		if faults := b.Eval("faults"); faults != "" || time.Now().After(deadline) {
 			b.t.Fatalf("waited in vain for %s, with the faults [%s], in:\n%s", what, faults, b.Eval("document.body.innerText"))
 		}
