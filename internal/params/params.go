@@ -211,6 +211,8 @@ type Regressor struct {
 
 // Discriminant tunes the classifier that tells look-alike categories apart.
 type Discriminant struct {
+	Copies         int     // of each photo, at most
+	Tilt           float64 // of a copy, in degrees either way
 	Pictures, Rows int     // augmented photos, and boxes in all, at most
 	Jitter         float32 // of a true box's sides, as a share of its size
 	Ridge          float32 // for each box

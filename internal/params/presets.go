@@ -42,7 +42,7 @@ func Default() Params {
 			PositiveIoU: 0.5, NegativeIoU: 0.3, Jitter: 0.06,
 		},
 		Regressor:    Regressor{Pictures: 500, Boxes: 8, Jitter: 0.15, MinIoU: 0.35, Ridge: 0.15},
-		Discriminant: Discriminant{Pictures: 600, Rows: 3000, Jitter: 0.06, Ridge: 0.008, Geometry: 1, MinError: 0.03, MaxErrorRatio: 0.75},
+		Discriminant: Discriminant{Copies: 16, Tilt: 12, Pictures: 1200, Rows: 3000, Jitter: 0.06, Ridge: 0.006, Geometry: 1, MinError: 0.03, MaxErrorRatio: 0.75},
 		Rectify:      Rectify{MinAspect: 2.5, Breadth: 28, Tolerance: 0.14},
 		Calibration: Calibration{
 			Frame: Prior{

@@ -68,7 +68,7 @@ func argmax(values []float32) int { return slices.Index(values, slices.Max(value
 func drawInstances(ctx context.Context, in *Input, categories samples.ByFold[[]model.Category], regressors samples.ByFold[model.BoxRegressor]) ([]instance, error) {
 	const mostPerObject = 3
 	p, photos := &in.Params.Discriminant, in.Set.Where(func(p *samples.Photo) bool { return len(p.Annotations) > 0 })
-	found := make([][]instance, max(min(in.Params.Mining.Rounds*len(photos), p.Pictures), len(photos)))
+	found := make([][]instance, max(min(p.Copies*len(photos), p.Pictures), len(photos)))
 	objects := make([]float64, len(in.Set.Names))
 	for n := range found {
 		for _, a := range in.Set.Photos[photos[n%len(photos)]].Annotations {
@@ -77,7 +77,12 @@ func drawInstances(ctx context.Context, in *Input, categories samples.ByFold[[]m
 	}
 	err := in.Job.Each(ctx, "Telling categories apart", len(found), func(worker, n int) {
 		photo, pipe, r := &in.Set.Photos[photos[n%len(photos)]], in.Space.Pipelines[worker], in.Job.Random(job.Discriminant, n)
-		photo = in.augment(n/len(photos), photo, r).Of(photo)
+		// Quarter turns would spread the few examples of each detail over four places.
+		a := samples.NthAugmentation(&in.Params.Augment, n/len(photos), false, r)
+		if n >= len(photos) {
+			a.Degrees += p.Tilt * (2*r.Float64() - 1)
+		}
+		photo = a.Of(photo)
 		pipe.Extract(photo.Picture)
 		for _, a := range photo.Annotations {
 			for range min(int(float64(p.Rows/len(objects))/objects[a.Category]+r.Float64()), mostPerObject) {
