@@ -91,6 +91,12 @@ func (p *Params) Exact() {
 	p.Mining.Rounds, p.Calibration.MinRecall = p.Mining.Rounds*3/2, 0.95
 }
 
+// SmallMemory is an Override for a board with 512 MB. It keeps fewer samples, and those of one category at a time.
+func SmallMemory(p *Params) {
+	p.Mining.Batch, p.Mining.MaxWindows, p.Mining.MaxBags = 1, 5000, 3000
+	p.Regressor.Pictures, p.Discriminant.Rows, p.Context.Rows = 300, 1200, 500
+}
+
 func paper() Paper {
 	one := Kernels{Landmarks: 512, RelevanceLandmarks: 128, ShapeLandmarks: 512, PairLandmarks: 512, Fall: 0.5, Spacing: 0.75, Ridge: 0.1, PairRidge: 0.3}
 	several := one

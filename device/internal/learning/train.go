@@ -10,6 +10,7 @@ import (
 	"seelatch/capture"
 	"seelatch/engine/learn"
 	"seelatch/internal/compare"
+	"seelatch/internal/params"
 	"seelatch/internal/wire"
 	"seelatch/modelpack"
 )
@@ -31,6 +32,7 @@ func (r request) learn(ctx context.Context, progress func(step string, done, tot
 		opt.Preset, opt.Hierarchy, names = old.Preset, old.Hierarchy, in.Old.Info().Categories
 	}
 	opt.Progress, opt.AnyAngle, opt.Exact = progress, r.Options.AnyAngle, r.Options.Exact
+	opt.Override = params.SmallMemory
 	if r.Options.Crop != nil {
 		opt.Crop = *r.Options.Crop
 	}
