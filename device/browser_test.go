@@ -27,7 +27,7 @@ func TestBrowser(t *testing.T) {
 			t.Parallel()
 			u := newMaker(t, open)
 			for _, step := range []func(){
-				u.signIn, u.record, u.learn, u.drawAndAddRules, u.disarm, u.loseTheNetwork, u.review, u.mendPhotos, u.slip, u.rename, u.restart,
+				u.signIn, u.record, u.learn, u.drawAndAddRules, u.addALineAndAMask, u.disarm, u.loseTheNetwork, u.review, u.mendPhotos, u.slip, u.rename, u.restart,
 			} {
 				step()
 			}
@@ -191,7 +191,7 @@ func (u *maker) drawAndAddRules() {
 	for _, corner := range [][2]float64{{0.52, 0.14}, {0.95, 0.86}, {0.95, 0.14}, {0.52, 0.86}} {
 		u.TapAt(u.At("#stage", corner[0], corner[1]))
 	}
-	u.Type("#place-name", "<b>chute\r")
+	u.Type("#place-name", "chute\r")
 	u.See("#drawing-note", "crosses itself")
 	u.open("Live")
 	u.open("Rules")
@@ -200,7 +200,7 @@ func (u *maker) drawAndAddRules() {
 	u.Drag(u.At("#stage", 0.75, 0.95), u.At("#stage", 0.95, 0.86))
 	u.Look("draw", "#stage", "#unplace", "#place-name")
 	u.Tap("#drawing button =Save")
-	u.See("#outlines", "Zone: <b>chute")
+	u.See("#outlines", "Zone: chute")
 	if corners := u.api.status().Zones[1].Points; len(corners) != 4 || corners[1][1] > 0.16 || corners[2][1] < 0.84 {
 		u.t.Errorf("the zone's corners are %v", corners)
 	}
@@ -213,7 +213,7 @@ func (u *maker) drawAndAddRules() {
 	u.At("#rule-sentence", 0, 0)
 	u.Look("rule")
 	u.Tap("#rule-form button =Save")
-	u.See("#rules", `When gear is in <b>chute, switch GPIO17 on, for at most 600 s\.`)
+	u.See("#rules", `When gear is in chute, switch GPIO17 on, for at most 600 s\.`)
 	u.See("#pins", "GPIO17 on")
 
 	u.Tap("#add-check")
@@ -227,14 +227,45 @@ func (u *maker) drawAndAddRules() {
 	u.See("#toml", `(?s)\[\[zone\]\].*\[\[rule\]\].*\[\[check\]\]`)
 	u.Tap("#outlines button =Delete")
 	u.Answer("Delete")
-	u.See("#rules-note", `would stop the page's rule 1.*there is no zone "<b>chute"`)
+	u.See("#rules-note", `would stop the page's rule 1.*there is no zone "chute"`)
 
 	u.open("Live")
 	u.See("#boxes", `gear \d+%`)
-	u.See("#counts", `gear in <b>chute\s+1`)
+	u.See("#counts", `gear in chute\s+1`)
 	u.Tap("#checks button =Run")
 	u.See("#checks", `failed, with 1 of gear\s+0 passed · 1 failed`)
 	u.Look("live", "#stage", "#enable")
+}
+
+func (u *maker) addALineAndAMask() {
+	const name = "<b>gate" // it must stay text
+	u.open("Rules")
+	u.Tap("#kinds button =Line")
+	u.TapAt(u.At("#stage", 0.4, 0.1))
+	u.TapAt(u.At("#stage", 0.4, 0.9))
+	u.Type("#place-name", name+"\r")
+	u.See("#names", name)
+	u.Tap("#add-rule")
+	u.Choose("#rule-form [name=place]", "crosses "+name+", going left")
+	u.Type("#rule-form [name=pulse]", "0.25\r")
+	u.See("#rules", `When gear crosses <b>gate, going left, switch GPIO17 on for 0.25 s\.`)
+	u.Tap("#rules li:nth-child(2) button =Edit")
+	u.Choose("#rule-form [name=place]", "is in chute")
+	u.Choose("#rule-form [name=amount]", "no")
+	u.See("#rule-sentence", `^When no gear is in chute, switch GPIO17 on for 0.25 s\.$`)
+	u.Tap("#rule-form button =Save")
+	u.Tap("#rules li:nth-child(2) button =Delete")
+	u.Answer("Delete")
+
+	u.Tap("#kinds button =Mask")
+	for _, corner := range [][2]float64{{0.5, 0.2}, {0.98, 0.2}, {0.98, 0.98}, {0.5, 0.98}} {
+		u.TapAt(u.At("#stage", corner[0], corner[1]))
+	}
+	u.Tap("#drawing button =Save")
+	u.See("#pins", "GPIO17 off")
+	u.Tap("#outlines li:last-child button =Delete")
+	u.Answer("Delete")
+	u.See("#pins", "GPIO17 on")
 }
 
 func (u *maker) disarm() {
@@ -290,7 +321,7 @@ func (u *maker) review() {
 	u.Answer("Cancel")
 	u.Tap("#arrivals button =Wrong")
 	u.Answer("background")
-	u.See("#arrivals li:first-child", "Filed under background")
+	u.See("#arrivals li:first-child", "Filed: background")
 	u.Look("review")
 	u.Tap("#arrivals button =Undo")
 	u.See("#arrivals li:first-child button", "Wrong")
@@ -322,9 +353,18 @@ func (u *maker) mendPhotos() {
 	}
 	before := u.photosOf("gear")
 	u.Tap("#photos button:nth-child(2)")
+	u.Tap("#move-photo")
+	u.Type("#typed-name", "spare\r")
+	u.Answer("Make it")
+	u.Choose("#folder", "spare (1)")
+	u.Tap("#remove")
+	u.Answer("Remove")
+	u.See("#photos-note", "Removed spare")
+	u.Await(`document.querySelectorAll("#photos .box").length > 10`)
+	u.Tap("#photos button:nth-child(2)")
 	u.Tap("#delete-photo")
 	u.Answer("Delete")
-	eventually(u.t, "the photo to go", func() bool { return u.photosOf("gear") == before-1 })
+	eventually(u.t, "the photo to go", func() bool { return u.photosOf("gear") == before-2 })
 }
 
 func (u *maker) slip() {
@@ -336,6 +376,8 @@ func (u *maker) slip() {
 	u.See("#learn-note", "The old pack goes on, because the new one")
 	u.See("#result", `The old pack finds gear in \d\d photos filed as something else`)
 	u.Look("held")
+	u.At("#result .thumbnails button", 0, 0)
+	u.Look("contradictions")
 	same(u.t, "the pack after a slip", u.api.status().Pack.ID, working)
 	u.Tap("#result button =Delete all")
 	u.Answer("Delete")
@@ -357,7 +399,7 @@ func (u *maker) rename() {
 	u.Type("#typed-name", name+"\r")
 	u.See("#photos-note", "Renamed gear to "+name)
 	u.open("Live")
-	u.See("#counts", name+` in <b>chute\s+1\s+([2-9]|\d\d)`)
+	u.See("#counts", name+` in chute\s+1\s+([2-9]|\d\d)`)
 	u.See("#pins", "GPIO17 on")
 }
 

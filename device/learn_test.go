@@ -76,6 +76,9 @@ func hasEnded(pid int) bool {
 }
 
 func TestLearningOnTheDeviceAndASlip(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it trains")
+	}
 	t.Parallel()
 	state := t.TempDir()
 	c, a, send := serving(t, "", "--state-dir="+state, "--pin=target=17")
@@ -112,6 +115,9 @@ func TestLearningOnTheDeviceAndASlip(t *testing.T) {
 }
 
 func TestNothingThatBefallsLearningTouchesAPin(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it trains")
+	}
 	t.Parallel()
 	state := t.TempDir()
 	photos := shelve(t, state, "target", 30, true)

@@ -82,6 +82,9 @@ func (l *Learner) State() wire.Learning {
 	case running:
 		l.state.Seconds = l.seconds()
 	case idle, done:
+		if _, id := l.parts.Packs.Running(); l.state.State == done && id != l.state.Result.Pack {
+			l.state = wire.Learning{State: idle} // its result is of a pack that has been replaced
+		}
 		info := l.parts.Packs.Info()
 		l.state.Options = wire.LearnOptions{AnyAngle: info.AnyAngle, Exact: info.Exact, Crop: info.Crop}
 	}

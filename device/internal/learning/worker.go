@@ -16,7 +16,7 @@ import (
 
 const (
 	// The collector works harder as a worker nears softMemory. At maxMemory it gives up, which with its code keeps it under 200 MB.
-	softMemory, maxMemory = 150e6, 185e6
+	softMemory, maxMemory = 150e6, 180e6
 	reportEvery           = 200 * time.Millisecond
 )
 

@@ -51,11 +51,20 @@ function contradictionsOf(category, found, all) {
   ];
 }
 
+// adviceOf shows the photos that training's advice gives as examples, in place of their names.
+function adviceOf(text) {
+  const named = /"([^"/]+)\/(\d{8}T\d{9}-\w{8}\.jpg)"/g;
+  const photos = [...text.matchAll(named)].map(([, category, name]) => ({ category, name })).filter(({ name }) => !mended.has(name));
+  return element("div", "banner stack",
+    element("p", "", text.replace(/, such as ".*\.jpg"/, "")),
+    element("div", "thumbnails", ...photos.map((photo) => thumbnail(photo))));
+}
+
 function resultOf({ verdicts, advice, contradictions }) {
   return [
     verdictList(verdicts),
-    ...advice.map((text) => element("p", "banner", text)),
     ...verdicts.flatMap(({ category }) => [true, false].flatMap((found) => contradictionsOf(category, found, contradictions))),
+    ...advice.map(adviceOf),
   ];
 }
 

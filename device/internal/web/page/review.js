@@ -22,7 +22,7 @@ function makeCard(arrival) {
   function show(photo) {
     filed = photo;
     setText(control, filed ? "Undo" : "Wrong");
-    setText(remark, filed ? `Filed under ${filed.category}` : arrival.check ? arrival.reason || `Saw ${countsOf(arrival)}` : "\u00a0");
+    setText(remark, filed ? `Filed: ${filed.category}` : arrival.check ? arrival.reason || `Saw ${countsOf(arrival)}` : "\u00a0");
   }
   async function file() {
     const category = await askCategory("What does this frame show?", { picture });

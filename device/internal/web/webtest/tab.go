@@ -15,7 +15,7 @@ import (
 )
 
 // patience is far longer than anything should take, so that a loaded machine fails no test.
-const patience = 3 * time.Minute
+const patience = 5 * time.Minute
 
 // Point is a place on the screen.
 type Point struct{ X, Y float64 }
