@@ -27,7 +27,8 @@ type judge struct {
 // verdict names the first cause that applies. Causes in the photos come before their symptoms.
 func (j judge) verdict() string {
 	o := j.outcome
-	misses := 10*(o.Objects-o.FoundObjects) > o.Objects || 10*(o.Photos-o.Found) > o.Photos
+	// With a crop, a photo may show the category only outside it.
+	misses := 10*(o.Objects-o.FoundObjects) > o.Objects || j.model.Crop == nil && 10*(o.Photos-o.Found) > o.Photos
 	alarms, extras := 20*o.FalseAlarms > o.Others, 10*o.FalseBoxes > o.Objects
 	switch {
 	case j.learnedTheRoom():
@@ -36,6 +37,8 @@ func (j judge) verdict() string {
 		return "also in the background photos: take them without it"
 	case (misses || alarms || extras) && j.small() && j.largerSize() > 0:
 		return fmt.Sprintf("too small: train with --size %d", j.largerSize())
+	case (misses || alarms || extras) && j.small() && j.set.Size == model.MaxSize:
+		return "too small: move the camera closer, or train with --crop"
 	case (misses || alarms || extras) && j.small():
 		return "too small: move the camera closer, or use larger photos"
 	case (misses || alarms || extras) && j.guessed():
