@@ -231,12 +231,13 @@ func (l *Locator) verify(worker, index int) {
 
 func (l *Locator) scoreBags(worker int, candidate *Candidate) {
 	bags, terms := l.bags(worker, candidate.Box), &candidate.Terms
-	terms[model.Rival] = unvoted
+	terms[model.Bags], terms[model.Rival] = verify.Score(&l.categories[candidate.Category].Bags, bags), unvoted
+	if l.discriminates() {
+		return // the discriminants give the rival term
+	}
 	for _, c := range l.voted {
-		if s := verify.Score(&l.categories[c].Bags, bags); c == candidate.Category {
-			terms[model.Bags] = s
-		} else {
-			terms[model.Rival] = max(terms[model.Rival], s)
+		if c != candidate.Category {
+			terms[model.Rival] = max(terms[model.Rival], verify.Score(&l.categories[c].Bags, bags))
 		}
 	}
 }
