@@ -2,6 +2,38 @@
 
 #include "textflag.h"
 
+// These apply an operation to the first registers of sums, each with its offset in bytes.
+#define ONE(OP) OP(0, Y0)
+#define THREE(OP) ONE(OP); OP(32, Y1); OP(64, Y2)
+#define FOUR(OP) THREE(OP); OP(96, Y3)
+#define EIGHT(OP) FOUR(OP); OP(128, Y4); OP(160, Y5); OP(192, Y6); OP(224, Y7)
+
+#define CLEAR(offset, sum) VXORPS sum, sum, sum
+#define TERM(offset, sum) VFMADD231PS offset(AX), Y8, sum
+#define STORE(offset, sum) VMOVUPS sum, offset(DI)
+
+// PASS takes as many values at a time as its registers hold, while that many are left.
+#define PASS(SUMS, values, start, tap, end) \
+start:                          \
+	CMPQ         CX, $values;     \
+	JLT          end;             \
+	SUMS(CLEAR);                  \
+	MOVQ         R8, BX;          \
+tap:                            \
+	MOVL         (BX), AX;        \
+	VBROADCASTSS 4(BX), Y8;       \
+	LEAQ         (SI)(AX*4), AX;  \
+	SUMS(TERM);                   \
+	ADDQ         $8, BX;          \
+	CMPQ         BX, R9;          \
+	JNE          tap;             \
+	SUMS(STORE);                  \
+	ADDQ         $(4*values), DI; \
+	ADDQ         $(4*values), SI; \
+	SUBQ         $values, CX;     \
+	JMP          start;           \
+end:
+
 // func mixVector(dst, src []float32, taps []Tap)
 TEXT ·mixVector(SB), NOSPLIT, $0-72
 	MOVQ dst_base+0(FP), DI
@@ -11,54 +43,10 @@ TEXT ·mixVector(SB), NOSPLIT, $0-72
 	MOVQ taps_len+56(FP), R9
 	LEAQ (R8)(R9*8), R9
 
-wide:
-	CMPQ   CX, $32
-	JLT    narrow
-	VXORPS Y0, Y0, Y0
-	VXORPS Y1, Y1, Y1
-	VXORPS Y2, Y2, Y2
-	VXORPS Y3, Y3, Y3
-	MOVQ   R8, BX
-
-widetap:
-	MOVL         (BX), AX
-	VBROADCASTSS 4(BX), Y4
-	LEAQ         (SI)(AX*4), AX
-	VFMADD231PS  (AX), Y4, Y0
-	VFMADD231PS  32(AX), Y4, Y1
-	VFMADD231PS  64(AX), Y4, Y2
-	VFMADD231PS  96(AX), Y4, Y3
-	ADDQ         $8, BX
-	CMPQ         BX, R9
-	JNE          widetap
-	VMOVUPS      Y0, (DI)
-	VMOVUPS      Y1, 32(DI)
-	VMOVUPS      Y2, 64(DI)
-	VMOVUPS      Y3, 96(DI)
-	ADDQ         $128, DI
-	ADDQ         $128, SI
-	SUBQ         $32, CX
-	JMP          wide
-
-narrow:
-	TESTQ  CX, CX
-	JEQ    done
-	VXORPS Y0, Y0, Y0
-	MOVQ   R8, BX
-
-narrowtap:
-	MOVL         (BX), AX
-	VBROADCASTSS 4(BX), Y4
-	VFMADD231PS  (SI)(AX*4), Y4, Y0
-	ADDQ         $8, BX
-	CMPQ         BX, R9
-	JNE          narrowtap
-	VMOVUPS      Y0, (DI)
-	ADDQ         $32, DI
-	ADDQ         $32, SI
-	SUBQ         $8, CX
-	JMP          narrow
-
-done:
+	// A tap takes as long as one addition, however many are side by side.
+	PASS(EIGHT, 64, widest, widesttap, widestend)
+	PASS(FOUR, 32, wide, widetap, wideend)
+	PASS(THREE, 24, medium, mediumtap, mediumend)
+	PASS(ONE, 8, narrow, narrowtap, narrowend)
 	VZEROUPPER
 	RET
