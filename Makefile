@@ -44,8 +44,13 @@ test: ## all tests; they need no camera and no data
 
 RACE ?= ./capture/... ./device/... ./internal/mdns/... ./tools/internal/review
 
+RACE_TEST = CGO_ENABLED=1 $(GO) test -race -short -trimpath -tags nodynamic
+
+# The daemon's tests train packs, which would take minutes with the engine instrumented. So the engine has its own run.
 test-race: ## the concurrent packages under the race detector; needs gcc
-	CGO_ENABLED=1 $(GO) test -race -short -trimpath -tags nodynamic $(RACE)
+	$(RACE_TEST) -gcflags='seelatch/engine/...=-race=false' -gcflags='gonum.org/...=-race=false' $(RACE)
+	$(RACE_TEST) -run Threads ./engine
+	$(RACE_TEST) ./engine/internal/parallel
 
 NUMERIC = ./engine/... ./modelpack/... ./capture/internal/...
 
@@ -55,9 +60,9 @@ test-engine-arm: test-engine-arm64 ## the engine's and the JPEG decoder's tests 
 test-engine-arm64:
 	GOOS=linux GOARCH=arm64 $(PURE_GO) $(GO) test -short -exec qemu-aarch64 $(NUMERIC)
 
-# The same plain Go and 32-bit ints as on ARMv7, without the cost of emulation.
+# The same plain Go and 32-bit ints as on ARMv7, without the cost of emulation or of whole trainings.
 test-engine-386:
-	GOOS=linux GOARCH=386 $(PURE_GO) $(GO) test -short $(NUMERIC)
+	GOOS=linux GOARCH=386 $(PURE_GO) $(GO) test -short $(filter-out seelatch/engine/learn,$(shell $(GO) list $(NUMERIC)))
 
 compat: ## fail if a Go name, flag, config key, JSON field, route or stored file of the release no longer works
 	$(PURE_GO) tools/compat/apidiff $(RELEASE) $(APIDIFF)
