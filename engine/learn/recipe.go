@@ -88,6 +88,7 @@ func gridRecipe(ctx context.Context, j *job.Job, p *params.Params, opt Options, 
 	if !in.FixedCamera {
 		r.model.Search.Voted = calibrate.Voted(heldOut, &r.model)
 	}
+	r.model.Search.Verified = calibrate.Verified(&p.Calibration.Voted, &r.model)
 	r.model.Upright, err = uprightRecipe(ctx, in, &r.model)
 	return r, err
 }

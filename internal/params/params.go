@@ -241,10 +241,12 @@ type Calibration struct {
 	AlarmCost      float64 // of a false box in a photo without the category, against 1 for any other and for a miss
 }
 
-// Voted tunes the choice of how many categories are voted on in a frame, for photos from many places.
+// Voted tunes the choice of how many categories are voted on in a frame, and how many of their weak boxes are verified.
 type Voted struct {
 	Least, LeastIfAlone int     // the second where every photo shows one category
 	Recall              float64 // the share of the found objects that must stay found; under 1
+	// The voted categories share Verified weak boxes in a frame, but each has at least LeastVerified.
+	Verified, LeastVerified int
 }
 
 // Prior is a Gaussian over a calibration's weights. A precision of 0 stands for 1.

@@ -54,7 +54,7 @@ func Default() Params {
 				Mean:      model.Terms{model.Vote: 2.5, model.Bags: 2.5, model.Novelty: noveltyWeight},
 				Precision: model.Terms{model.Vote: 0.5, model.Bags: 0.5, model.Context: 3},
 			},
-			Voted:        Voted{Least: 5, LeastIfAlone: 10, Recall: 0.97},
+			Voted:        Voted{Least: 5, LeastIfAlone: 10, Recall: 0.97, Verified: 28, LeastVerified: 6},
 			HarderCopies: 60, FrameContext: true, LabelSmoothing: true, Blur: 0.7, AlarmCost: 2,
 		},
 		Search: model.Search{
@@ -70,7 +70,7 @@ func Accurate() Params {
 	p := Default()
 	p.Codebook.ColourWords *= 2
 	p.Codebook.ShapeWords *= 2
-	p.Search.Verified = 32
+	p.Search.Verified, p.Calibration.Voted.LeastVerified = 32, 32
 	p.Verifier = &Verifier{
 		Side: 6, Finer: 1, Boxes: 2500,
 		Kernels: Kernels{Landmarks: 128, RelevanceLandmarks: 32, ShapeLandmarks: 128, PairLandmarks: 128, Fall: 1, Spacing: 0.5, Ridge: 1, PairRidge: 1},
@@ -88,7 +88,7 @@ func (p *Params) AnyAngle() {
 // Exact teaches that an object of another colour is none, and asks more of a box.
 func (p *Params) Exact() {
 	p.Augment.GreyShare, p.Augment.NightShare, p.Augment.RecolourShare = 0, 0, 0.35
-	p.Mining.Rounds, p.Calibration.MinRecall = p.Mining.Rounds*3/2, 0.95
+	p.Mining.Rounds, p.Calibration.MinRecall = p.Mining.Rounds*2, 0.9
 }
 
 // SmallMemory is an Override for a board with 512 MB. It keeps fewer samples, and those of one category at a time.

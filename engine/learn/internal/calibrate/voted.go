@@ -5,6 +5,7 @@ import (
 
 	"seelatch/engine/internal/fit"
 	"seelatch/internal/model"
+	"seelatch/internal/params"
 )
 
 // Voted returns how few categories context may pick to vote on, while nearly every object that is found stays so.
@@ -35,4 +36,9 @@ func Voted(in *Input, m *model.Model) int {
 		least = max(least, ranks[int(p.Recall*float64(len(ranks)))])
 	}
 	return min(least, m.Search.Voted)
+}
+
+// Verified shares a frame's weak boxes out among the categories that are voted on.
+func Verified(p *params.Voted, m *model.Model) int {
+	return min(max(p.Verified/min(len(m.Categories), m.Search.Voted), p.LeastVerified), m.Search.Verified)
 }

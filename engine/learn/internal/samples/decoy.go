@@ -74,13 +74,14 @@ func otherColour(mean [3]float32, r *rand.Rand) func([3]float32) [3]float32 {
 			return [3]float32{c[0], c[1] + float32(distance*cos), c[2] + float32(distance*sin)}
 		}
 	}
-	// The hue turns, and the colour may fade. What is grey in the object stays so.
+	// The hue turns, and the colour may deepen or fade. What is grey in the object stays so.
 	least := min(max(leastChange/saturation, 0.5), 1)
 	sin, cos := math.Sincos(least + 2*(math.Pi-least)*r.Float64())
-	if kind < 4 {
-		fade := 0.4 * r.Float64()
-		sin, cos = fade*sin, fade*cos
+	gain := 0.7 + 0.9*r.Float64()
+	if kind == 2 {
+		gain = 0.4 * r.Float64()
 	}
+	sin, cos = gain*sin, gain*cos
 	return func(c [3]float32) [3]float32 {
 		return [3]float32{c[0], float32(cos)*c[1] - float32(sin)*c[2], float32(sin)*c[1] + float32(cos)*c[2]}
 	}
