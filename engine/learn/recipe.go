@@ -111,10 +111,12 @@ func readAtWorkingSize(ctx context.Context, j *job.Job, p *params.Params, opt Op
 		return in, err
 	}
 	boxed, _, err := localize.Annotate(ctx, in, localize.Difference{})
-	if size := classify.WorkingSize(&p.Size, boxed); err == nil && size != p.Size.Least {
-		return read(size)
+	size := classify.WorkingSize(&p.Size, boxed)
+	// Unless the camera is fixed, the next objects will have other sizes, and a near miss is not worth slower frames.
+	if err != nil || size == p.Size.Least || !in.Scene.Fixed && size < p.Size.LeastRaised {
+		return in, err
 	}
-	return in, err
+	return read(size)
 }
 
 // findObjects gives every labelled photo its boxes, and learns the words from them.
