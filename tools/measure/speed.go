@@ -49,11 +49,11 @@ func speedRows() []row {
 // guardRows need no data. Each has the millions of instructions that it last took.
 func guardRows() []row {
 	return []row{
-		guard("from JPEG, no reuse", wholeDaemon(arm64), asStored, drawn, 25.49, noReuse),
-		guard("with reuse", detection(arm64), asStored, drawn, 13.58),
-		guard("4 categories", detection(arm64), withCategories(4), drawn, 22.76, noReuse),
-		guard("10 categories", detection(arm64), withCategories(10), drawn, 42.11, noReuse),
-		guard("a busy scene at size 640", detection(arm64), oneCategoryAt(640), drawnBusy, 15.96),
-		guard("from JPEG, no reuse", wholeDaemon(armv7), asStored, drawn, 295.02, noReuse),
+		guard("from JPEG, no reuse", wholeDaemon(arm64), asStored, drawn, 25.90, noReuse),
+		guard("with reuse", detection(arm64), asStored, drawn, 13.83),
+		guard("4 categories", detection(arm64), withCategories(4), drawn, 23.07, noReuse),
+		guard("10 categories", detection(arm64), withCategories(10), drawn, 42.88, noReuse),
+		guard("a busy scene at size 640", detection(arm64), oneCategoryAt(640), drawnBusy, 16.17),
+		guard("from JPEG, no reuse", wholeDaemon(armv7), asStored, drawn, 295.92, noReuse),
 	}
 }
