@@ -274,6 +274,19 @@ func TestASceneThatThePackCannotJudgeIsBlind(t *testing.T) {
 	}
 }
 
+func TestAnUnfamiliarSceneInWhichThePackStillFindsIsNotBlind(t *testing.T) {
+	r := newRig(t)
+	r.load = func(string, engine.Options) (*packs.Model, error) {
+		return &packs.Model{Info: rigPack, Detect: func(frame *image.YCbCr) engine.Result {
+			result := r.detect(frame)
+			result.Unfamiliar = true
+			return result
+		}}, nil
+	}
+	r.replay(300, func(int) []engine.Detection { return []engine.Detection{cat} }, r.config(""))
+	same(t, "camera states", r.out.cameraStates(), "")
+}
+
 func TestCheckNamesASceneThatThePackCannotJudge(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		r := newRig(t)

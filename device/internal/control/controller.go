@@ -217,7 +217,8 @@ func (c *controller) observe(o *pipeline.Observation) {
 // judge says why a frame cannot be trusted, if it cannot. A lasting trouble has had its time already, and makes the
 // camera blind at once.
 func (c *controller) judge(o *pipeline.Observation) (trouble string, lasting bool) {
-	c.novelty.note(c.now, o.Result.Unfamiliar)
+	// A knocked camera may look unfamiliar while a visitor fills it, and a pack that finds them is not blind.
+	c.novelty.note(c.now, o.Result.Unfamiliar && len(o.Result.Detections) == 0)
 	seen := c.watch.Judge(c.now, &o.Thumbnail)
 	switch {
 	case seen == thumb.Blank:
