@@ -42,8 +42,7 @@ func LoadCheckTotals(dir string) (CheckTotals, error) {
 
 // SetCheckTotalsAside renames a damaged file, as SetCountsAside does.
 func SetCheckTotalsAside(disk Disk, dir string) error {
-	path := filepath.Join(dir, checksFile)
-	return disk.Rename(path, path+".damaged")
+	return setAside(disk, filepath.Join(dir, checksFile))
 }
 
 // SaveCheckTotals replaces the totals in a folder.

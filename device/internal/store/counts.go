@@ -49,8 +49,7 @@ func LoadCounts(dir string) (Counts, error) {
 
 // SetCountsAside renames a damaged counts file, so that new counts do not overwrite what may yet be read from it.
 func SetCountsAside(disk Disk, dir string) error {
-	path := filepath.Join(dir, countsFile)
-	return disk.Rename(path, path+".damaged")
+	return setAside(disk, filepath.Join(dir, countsFile))
 }
 
 // SaveCounts replaces the counts in a folder.

@@ -39,6 +39,9 @@ func load(path string, into any) error {
 	return nil
 }
 
+// setAside keeps a damaged file from being overwritten.
+func setAside(disk Disk, path string) error { return disk.Rename(path, path+".damaged") }
+
 func save(disk Disk, path string, value any) error {
 	data, err := json.MarshalIndent(value, "", "  ")
 	if err != nil {

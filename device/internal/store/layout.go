@@ -27,7 +27,7 @@ func LoadLayout(dir string) (wire.PageLayout, error) {
 func SaveLayout(disk Disk, dir string, layout wire.PageLayout) error {
 	path := filepath.Join(dir, layoutFile)
 	if _, err := LoadLayout(dir); errors.Is(err, ErrDamaged) {
-		if err := disk.Rename(path, path+".damaged"); err != nil {
+		if err := setAside(disk, path); err != nil {
 			return err
 		}
 	}

@@ -80,7 +80,7 @@ func drawInstances(ctx context.Context, in *Input, categories samples.ByFold[[]m
 		// Quarter turns would spread the few examples of each detail over four places.
 		a := samples.NthAugmentation(&in.Params.Augment, n/len(photos), false, r)
 		if n >= len(photos) {
-			a.Degrees += p.Tilt * (2*r.Float64() - 1)
+			a.Degrees += samples.Uniform(r, p.Tilt)
 		}
 		photo = a.Of(photo)
 		pipe.Extract(photo.Picture)

@@ -70,16 +70,15 @@ func medianAxes(set samples.Set, category int) (breadth, length float64) {
 
 // patch looks at one object of a crowd about as exactly as a detector would, or else anywhere.
 func (p *Patches) patch(photo *samples.Photo, r *rand.Rand) samples.Photo {
-	draw := func(most float64) float64 { return most * (2*r.Float64() - 1) }
 	photo = p.source.Crowd(&p.params.Paste, photo, r)
 	size, patch := photo.Picture.Rect.Size(), image.Pt(p.Width, p.Size)
-	pose := upright.Pose{X: r.Float64() * float64(size.X), Y: r.Float64() * float64(size.Y), Angle: draw(math.Pi), Scale: p.Scale}
+	pose := upright.Pose{X: r.Float64() * float64(size.X), Y: r.Float64() * float64(size.Y), Angle: samples.Uniform(r, math.Pi), Scale: p.Scale}
 	outlined := slices.DeleteFunc(slices.Clone(photo.Annotations), func(a samples.Annotation) bool { return a.Outline == nil })
 	if len(outlined) > 0 && r.IntN(8) > 0 {
 		a := outlined[r.IntN(len(outlined))]
 		angle, _, _ := a.Outline.Axes()
-		pose.X, pose.Y = float64(a.Box.Left+a.Box.Right)/2*float64(size.X)+draw(p.length/5), float64(a.Box.Top+a.Box.Bottom)/2*float64(size.Y)+draw(p.length/5)
-		pose.Angle = angle + math.Pi*float64(r.IntN(2)) + draw(p.params.Rectify.Tolerance/2)
+		pose.X, pose.Y = float64(a.Box.Left+a.Box.Right)/2*float64(size.X)+samples.Uniform(r, p.length/5), float64(a.Box.Top+a.Box.Bottom)/2*float64(size.Y)+samples.Uniform(r, p.length/5)
+		pose.Angle = angle + math.Pi*float64(r.IntN(2)) + samples.Uniform(r, p.params.Rectify.Tolerance/2)
 	}
 	back := pose.Back(patch)
 	out := samples.Photo{Picture: image.NewYCbCr(image.Rectangle{Max: patch}, image.YCbCrSubsampleRatio420), Fold: photo.Fold}

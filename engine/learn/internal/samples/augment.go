@@ -26,11 +26,10 @@ type Augmentation struct {
 func NthAugmentation(p *params.Augment, n int, turnable bool, r *rand.Rand) Augmentation {
 	v := Augmentation{Mirrored: Mirrored(n)}
 	if n >= 2 {
-		draw := func(most float64) float64 { return most * (2*r.Float64() - 1) }
-		v.Stops, v.Zoom = draw(p.Stops), draw(p.Zoom)
-		v.Shift = [2]float64{2 * math.Round(draw(p.Shift)/2), 2 * math.Round(draw(p.Shift)/2)}
+		v.Stops, v.Zoom = Uniform(r, p.Stops), Uniform(r, p.Zoom)
+		v.Shift = [2]float64{2 * math.Round(Uniform(r, p.Shift)/2), 2 * math.Round(Uniform(r, p.Shift)/2)}
 		if p.TurnShare > 0 && r.Float64() < p.TurnShare {
-			v.Degrees = draw(180)
+			v.Degrees = Uniform(r, 180)
 		}
 	}
 	if turnable {
@@ -38,6 +37,9 @@ func NthAugmentation(p *params.Augment, n int, turnable bool, r *rand.Rand) Augm
 	}
 	return v
 }
+
+// Uniform draws from -most to most.
+func Uniform(r *rand.Rand, most float64) float64 { return most * (2*r.Float64() - 1) }
 
 // Mirrored reports whether the nth augmentation is a mirror image.
 func Mirrored(nth int) bool { return nth%2 == 1 }

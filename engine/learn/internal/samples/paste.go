@@ -56,7 +56,7 @@ func (s Set) Crowd(p *params.Paste, photo *Photo, r *rand.Rand) *Photo {
 				c.paintBlur(out.Picture, box, r)
 				break
 			}
-			c.paint(out.Picture, forward, box, float32(math.Exp2(p.Stops*(2*r.Float64()-1))))
+			c.paint(out.Picture, forward, box, float32(math.Exp2(Uniform(r, p.Stops))))
 			out.Add(Annotation{Category: c.Category, Box: box.Intersect(geom.Whole), Outline: outline, Found: true, Certainty: 1})
 			step := breadth * (0.75 + 0.5*r.Float64())
 			forward[2], forward[5] = forward[2]+step*math.Cos(across), forward[5]+step*math.Sin(across)
@@ -67,22 +67,21 @@ func (s Set) Crowd(p *params.Paste, photo *Photo, r *rand.Rand) *Photo {
 
 // place maps a cut-out's pixels to a random place in a photo: at about its own height, which suits its size, or beside another object.
 func (c cutout) place(p *params.Paste, photo *Photo, r *rand.Rand) warp.Affine {
-	draw := func(most float64) float64 { return most * (2*r.Float64() - 1) }
 	centre := func(b geom.Box) (x, y float64) { return float64(b.Left+b.Right) / 2, float64(b.Top+b.Bottom) / 2 }
 	fromX, fromY := centre(c.Box)
-	x, y, scale := r.Float64(), fromY+draw(p.Rise), math.Exp2(draw(p.Zoom))
+	x, y, scale := r.Float64(), fromY+Uniform(r, p.Rise), math.Exp2(Uniform(r, p.Zoom))
 	if len(photo.Annotations) > 0 && r.Float64() < p.Beside {
 		other := photo.Annotations[r.IntN(len(photo.Annotations))]
 		if other.Category == c.Category && p.Zoom > 0 && p.Degrees < 90 { // at the same distance
 			scale *= min(max(math.Sqrt(float64(other.Box.Area()/c.Box.Area())), 0.6), 1.4)
 		}
-		sin, cos := math.Sincos(draw(math.Pi))
+		sin, cos := math.Sincos(Uniform(r, math.Pi))
 		reach := (0.7 + 0.4*r.Float64()) / max(math.Abs(sin), math.Abs(cos)) / 2
 		x, y = centre(other.Box)
 		x += reach * cos * (float64(other.Box.Width()) + scale*float64(c.Box.Width()))
 		y += reach * sin * (float64(other.Box.Height()) + scale*float64(c.Box.Height()))
 	}
-	sin, cos := math.Sincos(draw(p.Degrees) * math.Pi / 180)
+	sin, cos := math.Sincos(Uniform(r, p.Degrees) * math.Pi / 180)
 	a := warp.Affine{scale * cos, -scale * sin, 0, scale * sin, scale * cos, 0}
 	if r.IntN(2) == 0 {
 		a[0], a[3] = -a[0], -a[3]
