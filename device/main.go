@@ -14,8 +14,6 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/alecthomas/kong"
-
 	"seelatch/capture"
 	"seelatch/device/internal/config"
 	"seelatch/device/internal/packs"
@@ -32,34 +30,8 @@ const (
 	exitUsage  = 2
 )
 
-// gcPercent is a fifth of Go's default. Most of the heap is pictures and features, which hold no pointers and are cheap to collect.
-const gcPercent = 20
-
-const description = `Watch a camera with a Seelatch pack, and switch GPIO lines.
-
-Examples:
-
-	sudo seelatchd setup --pin GPIO17 --active-low
-	seelatchd --pack cat.pack --pin cat=GPIO17 --active-low
-	seelatchd --pack cat.pack --source frames/ --pin cat=GPIO17 --dry-run
-	seelatchd --listen 127.0.0.1:8080
-	seelatchd --config /etc/seelatch/seelatch.toml
-
-'seelatchd run --help' lists the flags.`
-
-type commands struct {
-	Run     runCommand     `cmd:"" default:"withargs" help:"Watch, and print events as JSON lines. This is the default."`
-	Setup   setupCommand   `cmd:"" help:"Get ready to be taught from a phone: declare the outputs, turn the page on, and start the service."`
-	Check   checkCommand   `cmd:"" help:"Check the config, pack, camera and pins, and switch nothing."`
-	Cameras camerasCommand `cmd:"" help:"List the attached cameras."`
-	Pin     pinCommand     `cmd:"" help:"Switch one line on and off, or read one, to test the wiring."`
-	Safe    safeCommand    `cmd:"" help:"Put the outputs at their safe levels, after a daemon has been killed."`
-	Bench   benchCommand   `cmd:"" help:"Time detection on a folder of frames."`
-
-	LearnWorker learnWorkerCommand `cmd:"" hidden:""`
-
-	Version kong.VersionFlag `help:"Print the version."`
-}
+// gcPercent is a tenth of Go's default. Most of the heap is pictures and features, which hold no pointers and are cheap to collect.
+const gcPercent = 10
 
 // Main runs seelatchd with its arguments, and returns the exit status: 0 done, 1 failed, 2 wrong usage or config.
 // It takes over the process's signals and the pace of its garbage collector. When it returns, every output is at its
@@ -106,23 +78,6 @@ func (h host) main(version string, args []string) int {
 		return exitUsage
 	}
 	return exitFailed
-}
-
-func (p *process) dispatch(args []string) error {
-	answered := false // by --help or --version
-	parser, err := kong.New(new(commands), kong.Name("seelatchd"), kong.Description(description), kong.Vars{"version": "seelatchd " + p.version},
-		kong.Writers(p.stdout, p.stderr), kong.Exit(func(int) { answered = true }), kong.ConfigureHelp(kong.HelpOptions{Compact: true}))
-	if err != nil {
-		return err
-	}
-	command, err := parser.Parse(args)
-	switch {
-	case answered:
-		return nil
-	case err != nil:
-		return usagef("%v (see seelatchd --help)", err)
-	}
-	return command.Run(p)
 }
 
 func usagef(format string, args ...any) error {

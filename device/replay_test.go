@@ -130,6 +130,11 @@ func TestMistakesGetOneLineAndTheRightStatus(t *testing.T) {
 		{"--pack=damaged.pack", "damaged.pack is damaged", exitFailed},
 		{"--pack=a --source=missing", "missing: no such folder", exitFailed},
 		{"bench --pack=a --source=. --frames=0", "--frames", exitUsage},
+		{"bench --pack=a", "--source=DIR is missing", exitUsage},
+		{"--pack=a --emit=all", `--emit must be events or frames, not "all"`, exitUsage},
+		{"--pack --dry-run", "--pack: expected string value", exitUsage},
+		{"pin", "<line> is missing", exitUsage},
+		{"pin GPIO17 --for=long", "--for: expected duration", exitUsage},
 		{"pin BANANA", `unknown pin "BANANA"`, exitUsage},
 	} {
 		r := newRig(t)
@@ -137,6 +142,19 @@ func TestMistakesGetOneLineAndTheRightStatus(t *testing.T) {
 		same(t, c.args, r.main("test", strings.Fields(c.args)), c.status)
 		if log := r.log.String(); strings.Count(log, "\n") != 1 || !strings.Contains(log, c.want) {
 			t.Errorf("%s: got %q, want one line with %q", c.args, log, c.want)
+		}
+	}
+}
+
+func TestHelpAndVersionAnswerAndRunNothing(t *testing.T) {
+	for args, want := range map[string]string{
+		"--help": "Commands:", "bench -h": "--frames=N", "pin --help": "<line>", "--pack=a --help": "--dry-run",
+		"--version": "seelatchd test\n", "check --version": "seelatchd test\n",
+	} {
+		r := newRig(t)
+		same(t, args, r.main("test", strings.Fields(args)), exitDone)
+		if !strings.Contains(r.out.String(), want) || r.log.String() != "" {
+			t.Errorf("%s: got %q and the log %q, want %q", args, r.out.String(), r.log.String(), want)
 		}
 	}
 }
