@@ -35,6 +35,30 @@
 	VUNPCKHPD Y11, Y9, Y12;  \
 	PLANES(Y12, X12)
 
+// BLOCK stores the sums of 4 rows.
+#define BLOCK \
+	MOVQ DI, AX;           \
+	STORE(Y0, Y1, Y2, Y3); \
+	LEAQ (DI)(R8*8), AX;   \
+	STORE(Y4, Y5, Y6, Y7); \
+	ADDQ $16, DI
+
+#define WIDEROWS(value, base, a, b, c, d) \
+	VFMADD231PS.BCST value(base), Z8, a;       \
+	VFMADD231PS.BCST value(base)(DX*1), Z8, b; \
+	VFMADD231PS.BCST value(base)(DX*2), Z8, c; \
+	VFMADD231PS.BCST value(base)(R11*1), Z8, d
+
+#define WIDEDIMENSION(value, weights) \
+	VMOVUPS weights(BX), Z8;                 \
+	WIDEROWS(value, SI, Z16, Z17, Z18, Z19); \
+	WIDEROWS(value, R12, Z20, Z21, Z22, Z23)
+
+// HALVES hands a row's sums to BLOCK.
+#define HALVES(sums, low, high) \
+	VEXTRACTF64X4 $0, sums, low; \
+	VEXTRACTF64X4 $1, sums, high
+
 // func projectVector(dst []float32, stride int, rows, weights []float32, count int)
 TEXT ·projectVector(SB), NOSPLIT, $0-88
 	MOVQ dst_base+0(FP), DI
@@ -47,7 +71,47 @@ TEXT ·projectVector(SB), NOSPLIT, $0-88
 	LEAQ (R9)(DX*4), R10
 	SHRQ $2, DX          // bytes in a row
 	LEAQ (DX)(DX*2), R11
-	JMP  test
+	CMPB ·wide(SB), $0
+	JEQ  test
+
+wideblock: // 8 rows, so that enough sums are under way at once
+	CMPQ   CX, $8
+	JLT    test
+	VPXORD Z16, Z16, Z16
+	VPXORD Z17, Z17, Z17
+	VPXORD Z18, Z18, Z18
+	VPXORD Z19, Z19, Z19
+	VPXORD Z20, Z20, Z20
+	VPXORD Z21, Z21, Z21
+	VPXORD Z22, Z22, Z22
+	VPXORD Z23, Z23, Z23
+	MOVQ   R9, BX
+	LEAQ   (SI)(DX*4), R12
+
+widedimensions:
+	WIDEDIMENSION(0, 0)
+	WIDEDIMENSION(4, 64)
+	WIDEDIMENSION(8, 128)
+	WIDEDIMENSION(12, 192)
+	ADDQ $16, SI
+	ADDQ $16, R12
+	ADDQ $256, BX
+	CMPQ BX, R10
+	JNE  widedimensions
+
+	HALVES(Z16, Y0, Y4)
+	HALVES(Z17, Y1, Y5)
+	HALVES(Z18, Y2, Y6)
+	HALVES(Z19, Y3, Y7)
+	BLOCK
+	HALVES(Z20, Y0, Y4)
+	HALVES(Z21, Y1, Y5)
+	HALVES(Z22, Y2, Y6)
+	HALVES(Z23, Y3, Y7)
+	BLOCK
+	LEAQ (R12)(R11*1), SI
+	SUBQ $8, CX
+	JMP  wideblock
 
 block:
 	VXORPS Y0, Y0, Y0
@@ -70,11 +134,7 @@ dimensions:
 	CMPQ BX, R10
 	JNE  dimensions
 
-	MOVQ DI, AX
-	STORE(Y0, Y1, Y2, Y3)
-	LEAQ (DI)(R8*8), AX
-	STORE(Y4, Y5, Y6, Y7)
-	ADDQ $16, DI
+	BLOCK
 	ADDQ R11, SI
 
 test:
