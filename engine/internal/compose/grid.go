@@ -42,11 +42,15 @@ type Pooler struct {
 
 // NewPooler allocates for boxes of sides up to longest.
 func NewPooler(dims, longest int) *Pooler {
-	p := &Pooler{axes: make([]Axis, longest+1), columns: make([]float32, longest*dims), taps: make([]simd.Tap, 0, longest)}
-	for length := 1; length <= longest; length++ {
+	return &Pooler{axes: make([]Axis, longest+1), columns: make([]float32, longest*dims), taps: make([]simd.Tap, 0, longest)}
+}
+
+// axis is made on first use. Detection pools only whole levels, so it needs few.
+func (p *Pooler) axis(length int) *Axis {
+	if p.axes[length][0] == nil {
 		p.axes[length] = NewAxis(length)
 	}
-	return p
+	return &p.axes[length]
 }
 
 // Pool writes GridCells mean compositions, row by row. Beyond the field, its edge is repeated.
@@ -54,9 +58,9 @@ func (p *Pooler) Pool(dst []float32, field *Field, box image.Rectangle) {
 	dims := field.Dims
 	left := min(max(box.Min.X, 0), field.Grid.X-1)
 	width := max(min(box.Max.X, field.Grid.X)-left, 1)
-	for row, down := range p.axes[box.Dy()] {
+	for row, down := range p.axis(box.Dy()) {
 		simd.Mix(p.columns[:width*dims], field.Values[left*dims:], p.place(down, box.Min.Y, field.Grid.Y, field.Grid.X*dims))
-		for column, across := range p.axes[box.Dx()] {
+		for column, across := range p.axis(box.Dx()) {
 			simd.Mix(dst[(row*model.GridSide+column)*dims:][:dims], p.columns, p.place(across, box.Min.X-left, width, dims))
 		}
 	}
