@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"seelatch/device/internal/rule"
 	"seelatch/device/internal/thumb"
 	"seelatch/device/internal/track"
 	"seelatch/engine"
@@ -211,9 +212,7 @@ func (in *Inspector) Advance(now time.Time, timeout time.Duration) {
 func (in *Inspector) Deadline(timeout time.Duration) (deadline time.Time) {
 	for _, s := range in.stations {
 		for _, r := range s.runs {
-			if due := r.progress.Add(timeout); deadline.IsZero() || due.Before(deadline) {
-				deadline = due
-			}
+			deadline = rule.Sooner(deadline, r.progress.Add(timeout))
 		}
 	}
 	return deadline
