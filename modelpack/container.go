@@ -2,6 +2,7 @@ package modelpack
 
 import (
 	"bytes"
+	"compress/flate"
 	"crypto/sha256"
 	"encoding/binary"
 	"errors"
@@ -13,7 +14,8 @@ import (
 
 const (
 	magic      = "SEELATCH"
-	format     = 2                  // the newest
+	format     = 3                  // the newest
+	deflated   = 3                  // the first format whose sections are compressed
 	headerSize = len(magic) + 4 + 4 // then the format and the file's length
 )
 
@@ -24,13 +26,40 @@ func damaged(why string) error {
 }
 
 func encode(m *model.Model) []byte {
-	c := codec{writing: true, data: make([]byte, headerSize)}
+	c := codec{writing: true}
 	layout(&c, m)
-	copy(c.data, magic)
-	binary.LittleEndian.PutUint32(c.data[len(magic):], uint32(m.Format()))
-	binary.LittleEndian.PutUint32(c.data[len(magic)+4:], uint32(len(c.data)+sha256.Size))
-	sum := sha256.Sum256(c.data)
-	return append(c.data, sum[:]...)
+	if m.Format() >= deflated {
+		c.data = deflate(c.data)
+	}
+	return frame(m.Format(), c.data)
+}
+
+// frame puts the header before a body, and the checksum after it.
+func frame(version int, body []byte) []byte {
+	data := binary.LittleEndian.AppendUint32([]byte(magic), uint32(version))
+	data = append(binary.LittleEndian.AppendUint32(data, uint32(headerSize+len(body)+sha256.Size)), body...)
+	sum := sha256.Sum256(data)
+	return append(data, sum[:]...)
+}
+
+func deflate(sections []byte) []byte {
+	var body bytes.Buffer
+	w, _ := flate.NewWriter(&body, flate.BestCompression) // the level is valid, and a buffer takes every write
+	_, _ = w.Write(sections)
+	_ = w.Close()
+	return body.Bytes()
+}
+
+func inflate(body []byte) ([]byte, error) {
+	rest := bytes.NewReader(body)
+	sections, err := io.ReadAll(io.LimitReader(flate.NewReader(rest), MaxBytes+1))
+	switch {
+	case len(sections) > MaxBytes:
+		return nil, fmt.Errorf("past the limit of %d MB when unpacked; train it with fewer categories", MaxBytes>>20)
+	case err != nil || rest.Len() > 0:
+		return nil, damaged("its sections cannot be unpacked")
+	}
+	return sections, nil
 }
 
 func decode(r io.Reader) (*model.Model, error) {
@@ -38,9 +67,15 @@ func decode(r io.Reader) (*model.Model, error) {
 	if err != nil {
 		return nil, err
 	}
-	m, c := new(model.Model), codec{data: data[headerSize:]}
+	version, c := int(binary.LittleEndian.Uint32(data[len(magic):])), codec{data: data[headerSize:]}
+	if version >= deflated {
+		if c.data, err = inflate(c.data); err != nil {
+			return nil, err
+		}
+	}
+	m := &model.Model{FromFormat2: version == 2}
 	layout(&c, m)
-	if c.failed || len(c.data) > 0 || uint32(m.Format()) != binary.LittleEndian.Uint32(data[len(magic):]) {
+	if c.failed || len(c.data) > 0 || m.Format() != version {
 		return nil, damaged("its sections do not add up")
 	}
 	if err := m.Validate(); err != nil {

@@ -2,9 +2,11 @@ package modelpack_test
 
 import (
 	"bytes"
+	"compress/flate"
 	"crypto/sha256"
 	"encoding/binary"
 	"image"
+	"io"
 	"os"
 	"slices"
 	"testing"
@@ -16,8 +18,15 @@ import (
 const headerSize = 16
 
 // sealed gives a body the header and checksum that let it reach the parser.
-func sealed(body []byte) []byte {
-	data := binary.LittleEndian.AppendUint32([]byte("SEELATCH"), 1)
+func sealed(format uint32, body []byte) []byte {
+	if format >= 3 {
+		var packed bytes.Buffer
+		w, _ := flate.NewWriter(&packed, flate.NoCompression) // the level is valid, and a buffer takes every write
+		_, _ = w.Write(body)
+		_ = w.Close()
+		body = packed.Bytes()
+	}
+	data := binary.LittleEndian.AppendUint32([]byte("SEELATCH"), format)
 	data = append(binary.LittleEndian.AppendUint32(data, uint32(headerSize+len(body)+sha256.Size)), body...)
 	sum := sha256.Sum256(data)
 	return append(data, sum[:]...)
@@ -25,14 +34,22 @@ func sealed(body []byte) []byte {
 
 // A pack with one value changed and its checksum mended is either refused, or gives confidences.
 func FuzzPack(f *testing.F) {
-	var bodies [][]byte
-	for n, name := range []string{"default", "accurate", "paper"} {
-		data, err := os.ReadFile("../engine/testdata/format1/" + name + ".pack")
+	var (
+		bodies  [][]byte
+		formats []uint32
+	)
+	for n, name := range []string{"format1/default", "format1/accurate", "format1/paper", "format2/look-alikes", "format3/small-things"} {
+		data, err := os.ReadFile("../engine/testdata/" + name + ".pack")
 		if err != nil {
 			f.Fatal(err)
 		}
-		body := data[headerSize : len(data)-sha256.Size]
-		bodies = append(bodies, body)
+		format, body := binary.LittleEndian.Uint32(data[8:]), data[headerSize:len(data)-sha256.Size]
+		if format >= 3 {
+			if body, err = io.ReadAll(flate.NewReader(bytes.NewReader(body))); err != nil {
+				f.Fatal(err)
+			}
+		}
+		bodies, formats = append(bodies, body), append(formats, format)
 		// The first values of each section are those that sizes and loops depend on.
 		for at := 0; at < len(body); at += 8 + int(binary.LittleEndian.Uint32(body[at+4:])) {
 			for field := 4; field < 24 && !testing.Short(); field += 4 {
@@ -49,7 +66,7 @@ func FuzzPack(f *testing.F) {
 	f.Fuzz(func(t *testing.T, which uint8, at, value uint32) {
 		body := slices.Clone(bodies[int(which)%len(bodies)])
 		binary.LittleEndian.PutUint32(body[at%uint32(len(body)-3):], value)
-		pack, err := modelpack.Read(bytes.NewReader(sealed(body)))
+		pack, err := modelpack.Read(bytes.NewReader(sealed(formats[int(which)%len(bodies)], body)))
 		if err != nil {
 			return
 		}

@@ -26,6 +26,7 @@ func layout(c *codec, m *model.Model) {
 
 func modelLayout(c *codec, m *model.Model) {
 	viewLayout(c, m)
+	skipLayout(c, m)
 	c.section("SRCH", func(c *codec) {
 		s := &m.Search
 		c.ints(&m.Size, &m.FirstLevel, &s.Voted, &s.Boxes, &s.Verified)
@@ -73,7 +74,7 @@ func modelLayout(c *codec, m *model.Model) {
 	verifierLayout(c, m)
 }
 
-// viewLayout moves the section that every pack in format 2 starts with.
+// viewLayout moves the section that every pack from format 2 on starts with.
 func viewLayout(c *codec, m *model.Model) {
 	const tag = "VIEW"
 	if m.Format() < 2 && (c.writing || !bytes.HasPrefix(c.data, []byte(tag))) {
@@ -90,6 +91,13 @@ func viewLayout(c *codec, m *model.Model) {
 			sceneLayout(c, &m.OtherScenes[i])
 		}
 	})
+}
+
+func skipLayout(c *codec, m *model.Model) {
+	const tag = "SKIP"
+	if m.Skipped != (model.Levels{}) || !c.writing && bytes.HasPrefix(c.data, []byte(tag)) {
+		c.section(tag, func(c *codec) { c.ints(&m.Skipped.First, &m.Skipped.Count) })
+	}
 }
 
 func discriminantLayout(c *codec, m *model.Model) {

@@ -2,10 +2,12 @@ package modelpack
 
 import (
 	"bytes"
+	"crypto/sha256"
 	"encoding/binary"
 	"math"
 	"os"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -13,7 +15,7 @@ import (
 	"seelatch/internal/model"
 )
 
-const fixtures = "../engine/testdata/format1/"
+const fixtures = "../engine/testdata/"
 
 func stored(tb testing.TB, name string) []byte {
 	tb.Helper()
@@ -25,7 +27,7 @@ func stored(tb testing.TB, name string) []byte {
 }
 
 func TestAPackIsWrittenAsItWasRead(t *testing.T) {
-	for _, name := range []string{"default", "accurate", "paper"} {
+	for _, name := range []string{"format1/default", "format1/accurate", "format1/paper", "format2/any-angle", "format2/look-alikes"} {
 		want := stored(t, name)
 		pack, err := Read(bytes.NewReader(want))
 		if err != nil {
@@ -41,8 +43,26 @@ func TestAPackIsWrittenAsItWasRead(t *testing.T) {
 	}
 }
 
+func TestCompressionLosesNothing(t *testing.T) {
+	for _, name := range []string{"format2/any-angle", "format2/look-alikes", "format3/small-things"} {
+		want, err := decode(bytes.NewReader(stored(t, name)))
+		if err != nil {
+			t.Fatal(err)
+		}
+		want.FromFormat2 = false
+		data := encode(want)
+		if got, err := decode(bytes.NewReader(data)); err != nil || got.Format() != 3 || !reflect.DeepEqual(got, want) {
+			t.Errorf("the %s pack changed: %v", name, err)
+		}
+		if plain := len(stored(t, name)); strings.HasPrefix(name, "format2") && len(data) > plain*95/100 {
+			t.Errorf("the %s pack went from %d bytes to %d", name, plain, len(data))
+		}
+	}
+}
+
 func TestEachKindOfDamageIsNamed(t *testing.T) {
-	sound := stored(t, "default")
+	sound := stored(t, "format1/default")
+	sections := sound[headerSize : len(sound)-sha256.Size]
 	with := func(at int, value uint32) []byte {
 		data := slices.Clone(sound)
 		binary.LittleEndian.PutUint32(data[at:], value)
@@ -66,8 +86,13 @@ func TestEachKindOfDamageIsNamed(t *testing.T) {
 		{sound[:len(sound)-1], "cut short"},
 		{append(slices.Clone(sound), '\n'), "bytes after its end"},
 		{with(len(sound)/2, 0xdeadbeef), "checksum"},
-		{with(8, 7), "in format 7, and this Seelatch reads up to format 2"},
+		{with(8, 7), "in format 7, and this Seelatch reads up to format 3"},
 		{with(12, MaxBytes+1), "limit of 64 MB"},
+		{frame(3, sections), "cannot be unpacked"},
+		{frame(3, deflate(sections)[:100]), "cannot be unpacked"},
+		{frame(3, append(deflate(sections), 0)), "cannot be unpacked"},
+		{frame(3, deflate(sections)), "do not add up"},
+		{changed(func(m *model.Model) { m.Skipped = model.Levels{Count: 2} }), "cannot be skipped from level 0"},
 		{changed(func(m *model.Model) { m.Size = 1 << 20 }), "working size"},
 		{changed(func(m *model.Model) { m.Categories = nil }), "0 categories"},
 		{changed(func(m *model.Model) { m.Categories[1].Name = m.Categories[0].Name }), "appears twice"},
@@ -86,8 +111,17 @@ func TestEachKindOfDamageIsNamed(t *testing.T) {
 	}
 }
 
+func TestAPackThatUnpacksPastTheLimitIsRefused(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it compresses 64 MB")
+	}
+	if _, err := Read(bytes.NewReader(frame(3, deflate(make([]byte, MaxBytes+1))))); err == nil || !strings.Contains(err.Error(), "limit of 64 MB when unpacked") {
+		t.Error(err)
+	}
+}
+
 func TestAFailedSaveLeavesNothingBehind(t *testing.T) {
-	pack, err := Load(fixtures + "default.pack")
+	pack, err := Load(fixtures + "format1/default.pack")
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -152,11 +152,13 @@ func fitClassifiers(ctx context.Context, in *classify.Input) (
 	_ *features.Space, categories samples.ByFold[[]model.Category], regressors samples.ByFold[model.BoxRegressor], err error,
 ) {
 	windows, voteLevel := classify.Windows(in)
+	m := in.Space.Model
+	m.Skipped = classify.SkippedLevels(in, windows)
+	in.Space = in.Space.With(in.Job, m)
 	frames, err := classify.Context(ctx, in, voteLevel)
 	if err != nil {
 		return
 	}
-	m := in.Space.Model
 	m.FirstLevel, m.Context = frames.FirstLevel, frames.Scores
 	in.Space = in.Space.With(in.Job, m)
 	m.Scene, m.OtherScenes, err = classify.Scenes(ctx, in)

@@ -12,6 +12,7 @@ import (
 	"seelatch/engine"
 	"seelatch/engine/learn"
 	"seelatch/internal/model"
+	"seelatch/internal/params"
 	"seelatch/internal/scene"
 	"seelatch/modelpack"
 )
@@ -99,6 +100,22 @@ func TestCountsSmallThingsInASceneThatIsNeverEmpty(t *testing.T) {
 	if _, coarse := train(t, photos, learn.Options{Size: 128}); !strings.HasPrefix(coarse.Categories[0].Verdict, "too small: train with --size") {
 		t.Errorf("at size 128 the outcome is %+v", coarse.Categories[0])
 	}
+}
+
+func TestSkippingLevelsLeavesTheSceneAsNarrow(t *testing.T) {
+	belt, r := scene.New(320, 240, 1), rand.New(rand.NewPCG(1, 0))
+	var photos []learn.Photo
+	for range 8 {
+		photos = append(photos, labelled(smallGears(belt, 6, r)))
+	}
+	pack, _ := train(t, photos, learn.Options{})
+	whole, _ := train(t, photos, learn.Options{Override: func(p *params.Params) { p.Windows.SkippedLevels = 0 }})
+	got, want := model.Sealed(*pack).Open(), model.Sealed(*whole).Open()
+	if got.Skipped.First != 2 || got.Scene.Radius > 1.03*want.Scene.Radius {
+		t.Errorf("without the levels %+v, the radius is %v, and with them %v", got.Skipped, got.Scene.Radius, want.Scene.Radius)
+	}
+	repeatsItselfWithoutAllocating(t, pack)
+	takesOddFrames(t, pack)
 }
 
 func TestAFewExamplesFindTheOthers(t *testing.T) {

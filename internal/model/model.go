@@ -28,6 +28,7 @@ type Model struct {
 	Crop            *geom.Box // the part of each frame that is looked at, or nil for all
 	AnyAngle, Exact bool      // how it was taught, so that it can be taught again alike. Detection reads neither
 	FirstLevel      int       // the finest level that is described
+	Skipped         Levels    // not made. Those after them serve only the context
 	Parts           Parts
 	Codebook        Codebook
 	Mean            []float32 // the root of the training photos' mean composition
@@ -41,7 +42,14 @@ type Model struct {
 	Verifier        *Verifier  // or nil
 	Upright         *Upright   // or nil
 	Paper           *Paper     // nil unless the model is the paper's own
+	FromFormat2     bool       // so that such a pack is written as it was read
 }
+
+// Levels is a run of pyramid levels.
+type Levels struct{ First, Count int }
+
+// Holds reports whether a level is one of them.
+func (l Levels) Holds(level int) bool { return l.First <= level && level < l.First+l.Count }
 
 // Upright takes a second look at each slender object, in a patch that is turned so that it stands upright.
 // Slanting objects that lie side by side have nearly the same box, so only that can part them.
@@ -51,12 +59,17 @@ type Upright struct {
 	Scale float32 // pixels at the outer model's working size for each of a patch
 }
 
-// Format is the oldest pack format that can hold the model.
+// Format is that of the model's pack. It is 1 if that can hold the model, since every daemon reads it.
 func (m *Model) Format() int {
-	if m.Crop != nil || m.AnyAngle || m.Exact || len(m.OtherScenes) > 0 || m.Discriminates() || m.Upright != nil {
+	switch {
+	case m.Skipped != Levels{}:
+		return 3
+	case m.Crop == nil && !m.AnyAngle && !m.Exact && len(m.OtherScenes) == 0 && !m.Discriminates() && m.Upright == nil:
+		return 1
+	case m.FromFormat2:
 		return 2
 	}
-	return 1
+	return 3
 }
 
 // Discriminates reports whether the categories have discriminants.

@@ -23,6 +23,8 @@ func (m *Model) Validate() error {
 		return fmt.Errorf("the working size %d is not between %d and %d", m.Size, MinSize, MaxSize)
 	case m.FirstLevel < 0 || m.FirstLevel > CoarsestFirstLevel(m.Size):
 		return fmt.Errorf("level %d cannot be the first", m.FirstLevel)
+	case m.Skipped != Levels{} && (m.Skipped.First <= m.FirstLevel || m.Skipped.Count < 1 || max(m.Skipped.First, m.Skipped.Count) > MaxLevel):
+		return fmt.Errorf("%d levels cannot be skipped from level %d", m.Skipped.Count, m.Skipped.First)
 	case m.Crop != nil && !ValidCrop(*m.Crop):
 		return errors.New("the crop is out of range")
 	case words == 0 || words > MaxWords || m.Paper == nil && words%WordBlock != 0:

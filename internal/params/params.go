@@ -164,11 +164,12 @@ type Upright struct {
 
 // Windows tunes the choice of box shapes. Areas are in compositions.
 type Windows struct {
-	SmallestArea int     // allowed only on the two finest levels
-	MinArea      int     // on the others
-	MaxArea      int     // on any
-	SizeMargin   float64 // how much smaller than the taught boxes an object is still looked for
-	MinGain      float64 // in mean IoU, for which one more window is added
+	SmallestArea  int     // allowed only on the two finest levels
+	MinArea       int     // on the others
+	MaxArea       int     // on any
+	SizeMargin    float64 // how much smaller than the taught boxes an object is still looked for
+	MinGain       float64 // in mean IoU, for which one more window is added
+	SkippedLevels int     // of a fixed camera's pyramid, after the last that has a window
 }
 
 // Context tunes the ridge regression on whole frames (Eq. 9).

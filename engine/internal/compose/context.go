@@ -4,6 +4,7 @@ import (
 	"image"
 	"math"
 
+	"seelatch/engine/internal/pyramid"
 	"seelatch/engine/internal/simd"
 	"seelatch/internal/model"
 )
@@ -38,29 +39,29 @@ const (
 // ContextKinds is how many runs of bags Standardise gives a length of 1.
 const ContextKinds = 5
 
-// Gather fills the context from a frame's fields.
-func (c *Context) Gather(fields []Field, pooler *Pooler) {
+// Gather fills the context from a frame's fields, and the levels that they describe.
+func (c *Context) Gather(fields []Field, levels []pyramid.Level, pooler *Pooler) {
 	const fine = 2 // levels
 	clear(c.Values)
-	var widths [2]float32
+	var weights [2]float32
 	for i := range fields {
-		widths[min(i/fine, 1)] += float32(fields[i].Grid.X)
+		weights[min(i/fine, 1)] += levels[i].Weight
 	}
 	bags := func(first, count int) []float32 { return c.Values[first*c.dims:][:count*c.dims] }
 	peakGrid := func(group int) []float32 { return bags(peakGrids+group*model.GridCells, model.GridCells) }
 	for i := range fields {
 		field := &fields[i]
-		group, width := min(i/fine, 1), float32(field.Grid.X)
+		group, weight := min(i/fine, 1), levels[i].Weight
 		pooler.Pool(c.means, field, image.Rectangle{Max: field.Grid})
-		simd.AddScaled(bags(0, model.GridCells), c.means, width/(widths[0]+widths[1]))
+		simd.AddScaled(bags(0, model.GridCells), c.means, weight/(weights[0]+weights[1]))
 		for cell := range model.GridCells {
-			simd.AddScaled(bags(wholeMeans+group, 1), c.means[cell*c.dims:][:c.dims], width/widths[group]/model.GridCells)
+			simd.AddScaled(bags(wholeMeans+group, 1), c.means[cell*c.dims:][:c.dims], weight/weights[group]/model.GridCells)
 			left, right := share(cell%model.GridSide, field.Grid.X)
 			top, bottom := share(cell/model.GridSide, field.Grid.Y)
 			field.Raise(peakGrid(group)[cell*c.dims:][:c.dims], image.Rect(left, top, right, bottom))
 		}
 	}
-	for group := range widths {
+	for group := range weights {
 		simd.Largest(bags(wholePeaks+group, 1), peakGrid(group))
 	}
 	simd.Root(bags(0, model.GridCells))

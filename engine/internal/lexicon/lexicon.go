@@ -19,7 +19,7 @@ import (
 // Draw returns the descriptors of count random parts from a box of a picture. Parts with edges are drawn more often,
 // or a plain wall would take most of the words: a flat part has the weight flatShare, and one with edges up to 1 more.
 func Draw(m *model.Model, picture *image.YCbCr, box geom.Box, count int, flatShare float32, r *rand.Rand) []float32 {
-	levels := pyramid.New(picture, m.Size)
+	levels := pyramid.New(picture, m.Size, m.Skipped)
 	levels.Build(picture)
 	scanner := parts.NewScanner(&m.Parts, levels.Levels[0].Grid.X)
 	var all []model.Descriptor

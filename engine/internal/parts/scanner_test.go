@@ -18,7 +18,7 @@ func painted(paint func(x, y int) color.YCbCr) *pyramid.Level {
 		c := paint(i%48, i/48)
 		frame.Y[i], frame.Cb[i], frame.Cr[i] = c.Y, c.Cb, c.Cr
 	}
-	levels := pyramid.New(frame, 48)
+	levels := pyramid.New(frame, 48, model.Levels{})
 	levels.Build(frame)
 	return &levels.Levels[0]
 }

@@ -14,14 +14,15 @@ import (
 
 // Extractor turns frames into compositions: stages 1 to 4.
 type Extractor struct {
-	Grids  []image.Point   // of every level
-	Fields []compose.Field // by level; those before the model's first stay empty
+	Grids  []image.Point   // of every level up to any that is skipped
+	Fields []compose.Field // of the same; those before the model's first stay empty
 	Pooler *compose.Pooler
 
 	model     *model.Model
 	cache     *codebook.Cache
 	pool      *parallel.Pool
 	pyramid   *pyramid.Pyramid
+	fields    []compose.Field     // Fields, and then those after the skipped levels
 	composers []*compose.Composer // one for each worker
 	context   *compose.Context
 	changes   *pyramid.ChangeDetector
@@ -42,7 +43,7 @@ type band struct {
 	area  image.Rectangle
 }
 
-// NewExtractor needs only the model's size, first level, parts and codebook.
+// NewExtractor needs only the model's size, levels, parts and codebook.
 func NewExtractor(m *model.Model, cache *codebook.Cache, workers *parallel.Pool) *Extractor {
 	side := m.Size/pyramid.Step + 1
 	e := &Extractor{
@@ -60,7 +61,7 @@ func NewExtractor(m *model.Model, cache *codebook.Cache, workers *parallel.Pool)
 		}
 		for _, area := range e.fresh[b.level] {
 			if area.Overlaps(b.area) {
-				e.composers[worker].Compose(&e.Fields[b.level], &e.pyramid.Levels[b.level], area.Intersect(b.area))
+				e.composers[worker].Compose(&e.fields[b.level], &e.pyramid.Levels[b.level], area.Intersect(b.area))
 			}
 		}
 	}
@@ -107,7 +108,7 @@ func (e *Extractor) buildUpTo(level int) {
 func (e *Extractor) buildRest() {
 	e.building.Lock()
 	defer e.building.Unlock()
-	for ; e.built < len(e.Grids); e.built++ {
+	for ; e.built < len(e.fields); e.built++ {
 		for piece := range pyramid.Pieces {
 			e.buildTask(0, piece)
 		}
@@ -115,16 +116,20 @@ func (e *Extractor) buildRest() {
 }
 
 func (e *Extractor) allocate(frame *image.YCbCr) {
-	e.pyramid, e.changes = pyramid.New(frame, e.model.Size), nil
-	e.Grids = pyramid.Grids(e.pyramid.Levels[0].Grid)
-	old := e.Fields
-	e.Fields, e.fresh = make([]compose.Field, len(e.Grids)), make([][]image.Rectangle, len(e.Grids))
-	e.bands = make([]band, 0, len(e.Grids)*e.pool.Size())
-	for level := e.model.FirstLevel; level < len(e.Grids); level++ {
+	e.pyramid, e.changes = pyramid.New(frame, e.model.Size, e.model.Skipped), nil
+	levels, old := e.pyramid.Levels, e.fields
+	e.fields, e.fresh = make([]compose.Field, len(levels)), make([][]image.Rectangle, len(levels))
+	e.Grids = pyramid.Grids(levels[0].Grid)
+	if skipped := e.model.Skipped; skipped.Count > 0 {
+		e.Grids = e.Grids[:min(skipped.First, len(e.Grids))]
+	}
+	e.Fields = e.fields[:len(e.Grids)]
+	e.bands = make([]band, 0, len(levels)*e.pool.Size())
+	for level := e.model.FirstLevel; level < len(levels); level++ {
 		if level < len(old) {
-			e.Fields[level] = old[level] // photos of many sizes would otherwise make megabytes of garbage each
+			e.fields[level] = old[level] // photos of many sizes would otherwise make megabytes of garbage each
 		}
-		e.Fields[level].Reshape(e.Grids[level], e.model.Dims())
+		e.fields[level].Reshape(levels[level].Grid, e.model.Dims())
 		e.fresh[level] = make([]image.Rectangle, 0, pyramid.MaxAreas)
 	}
 }
@@ -133,10 +138,10 @@ func (e *Extractor) allocate(frame *image.YCbCr) {
 func (e *Extractor) compose(changes []image.Rectangle) {
 	e.buildUpTo(e.model.FirstLevel)
 	e.bands = e.bands[:0]
-	for level := e.model.FirstLevel; level < len(e.Grids); level++ {
+	for level := e.model.FirstLevel; level < len(e.fields); level++ {
 		areas := e.fresh[level][:0]
 		for _, change := range changes {
-			areas = pyramid.AddArea(areas, pyramid.Reach(change, e.Grids[0], e.Grids[level]))
+			areas = pyramid.AddArea(areas, pyramid.Reach(change, e.Grids[0], e.fields[level].Grid))
 		}
 		var bounds image.Rectangle
 		e.fresh[level], bounds = pyramid.Cheapest(areas)
@@ -159,6 +164,6 @@ func (e *Extractor) Picture() [3]pyramid.Plane {
 
 // Context returns the last frame's context, which holds until the next call.
 func (e *Extractor) Context() []float32 {
-	e.context.Gather(e.Fields[e.model.FirstLevel:], e.Pooler)
+	e.context.Gather(e.fields[e.model.FirstLevel:], e.pyramid.Levels[e.model.FirstLevel:], e.Pooler)
 	return e.context.Values
 }

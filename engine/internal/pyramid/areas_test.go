@@ -5,6 +5,8 @@ import (
 	"math/rand/v2"
 	"slices"
 	"testing"
+
+	"seelatch/internal/model"
 )
 
 func TestAreasCoverAllAndCostNoMoreThanTheirBounds(t *testing.T) {
@@ -33,7 +35,7 @@ func TestAreasCoverAllAndCostNoMoreThanTheirBounds(t *testing.T) {
 
 func TestChangesSideBySideStayApart(t *testing.T) {
 	frame := image.NewYCbCr(image.Rect(0, 0, 320, 240), image.YCbCrSubsampleRatio420)
-	p := New(frame, 320)
+	p := New(frame, 320, model.Levels{})
 	detector := NewChangeDetector(&p.Levels[0])
 	want := []image.Rectangle{image.Rect(0, 3, 2, 9), image.Rect(30, 5, 33, 12)}
 	for n, expected := range [][]image.Rectangle{{{Max: p.Levels[0].Grid}}, want, nil} {

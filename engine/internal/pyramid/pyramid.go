@@ -6,6 +6,7 @@ import (
 	"math"
 
 	"seelatch/engine/internal/simd"
+	"seelatch/internal/model"
 )
 
 const (
@@ -47,6 +48,7 @@ func scaled(p image.Point, factor float64) image.Point {
 // Level is the frame at one scale: luma by the pixel and chroma by the cell.
 type Level struct {
 	Grid     image.Point
+	Weight   float32   // in the context: its width, plus those of the skipped levels that it stands in for
 	Channels [3]Padded // Y, Cb, Cr
 	resizers [Pieces]*Resizer
 }
@@ -57,12 +59,16 @@ type Pyramid struct {
 	layout [3]image.Point
 }
 
-// New allocates a pyramid for frames like this one.
-func New(frame *image.YCbCr, size int) *Pyramid {
+// New allocates a pyramid for frames like this one. Levels has no place for the skipped ones.
+func New(frame *image.YCbCr, size int, skipped model.Levels) *Pyramid {
 	p := &Pyramid{layout: layout(frame)}
-	from := p.layout
-	for _, grid := range Grids(Grid(frame.Rect.Size(), size)) {
-		level := Level{Grid: grid, Channels: [3]Padded{
+	from, weight := p.layout, 0
+	for n, grid := range Grids(Grid(frame.Rect.Size(), size)) {
+		weight += grid.X
+		if skipped.Holds(n) {
+			continue
+		}
+		level := Level{Grid: grid, Weight: float32(weight), Channels: [3]Padded{
 			newPadded(grid.Mul(Step), BorderCells*simd.CellSide+1), // a gradient needs one pixel more
 			newPadded(grid.Mul(2), BorderCells),
 			newPadded(grid.Mul(2), BorderCells),
@@ -72,7 +78,7 @@ func New(frame *image.YCbCr, size int) *Pyramid {
 			newBandResizer(from[0], luma, band{0, luma.Y / 2}), newBandResizer(from[0], luma, band{luma.Y / 2, luma.Y}),
 			NewResizer(from[1], chroma), NewResizer(from[2], chroma),
 		}
-		from = [3]image.Point{luma, chroma, chroma}
+		from, weight = [3]image.Point{luma, chroma, chroma}, 0
 		p.Levels = append(p.Levels, level)
 	}
 	return p

@@ -6,6 +6,8 @@ import (
 	"math/rand/v2"
 	"slices"
 	"testing"
+
+	"seelatch/internal/model"
 )
 
 func TestGrids(t *testing.T) {
@@ -15,6 +17,16 @@ func TestGrids(t *testing.T) {
 	}
 	if got := Grid(image.Pt(8, 9000), 320); got != image.Pt(1, 40) {
 		t.Errorf("a sliver has the grid %v", got)
+	}
+}
+
+func TestALevelStandsInForThoseSkippedBeforeIt(t *testing.T) {
+	var widths, weights []int
+	for _, level := range New(image.NewYCbCr(image.Rect(0, 0, 640, 480), image.YCbCrSubsampleRatio420), 320, model.Levels{First: 2, Count: 2}).Levels {
+		widths, weights = append(widths, level.Grid.X), append(weights, int(level.Weight))
+	}
+	if !slices.Equal(widths, []int{40, 28, 10, 7}) || !slices.Equal(weights, []int{40, 28, 20 + 14 + 10, 7}) {
+		t.Errorf("the widths are %v, and the weights %v", widths, weights)
 	}
 }
 
@@ -100,7 +112,7 @@ func TestEveryLayoutGivesTheSameLevels(t *testing.T) {
 		for _, plane := range Planes(frame) {
 			fillRamp(plane)
 		}
-		p := New(frame, 160)
+		p := New(frame, 160, model.Levels{First: 1, Count: int(ratio) % 3})
 		p.Build(frame)
 		for _, level := range p.Levels {
 			for _, channel := range level.Channels {

@@ -64,6 +64,19 @@ func Windows(in *Input) (windows [][]model.Window, firstLevel int) {
 	return windows, firstLevel
 }
 
+// SkippedLevels are those that a fixed camera's pyramid does without, after the last that a window is tried on.
+// The coarsest stay: they cost little, and tell scenes apart where noise would swamp the fine ones.
+func SkippedLevels(in *Input, windows [][]model.Window) model.Levels {
+	last := 0
+	for _, window := range slices.Concat(windows...) {
+		last = max(last, window.LastLevel)
+	}
+	if !in.FixedCamera || last == model.MaxLevel || in.Params.Windows.SkippedLevels == 0 {
+		return model.Levels{}
+	}
+	return model.Levels{First: last + 1, Count: in.Params.Windows.SkippedLevels}
+}
+
 // coverExtents adds, one at a time, the window that most improves how well the boxes can be matched.
 func coverExtents(p *params.Windows, boxes []extent, coarsest int) []model.Window {
 	smallest := boxes[len(boxes)/20].side() / p.SizeMargin
