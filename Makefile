@@ -83,7 +83,7 @@ accuracy: build cross ## accuracy on the data sets in DATA, beside its targets; 
 bench: build cross ## speed and memory, likewise, beside a neural detector
 	@$(RUN) ./tools/measure speed "$(DATA)" $(MEASURE)
 
-guard: cross ## fail if a frame takes 5% more ARM instructions than it did
+guard: cross ## fail if a frame takes 5% more ARM instructions than it did, or the daemon grows as much
 	@$(RUN) ./tools/measure guard
 
 ablations: ## the paper's experiments on the data sets in DATA, beside its figures; ONLY=text chooses some

@@ -12,6 +12,17 @@ import (
 	"seelatch/modelpack"
 )
 
+// programSize notices when the linker can no longer drop unused methods, which adds a quarter.
+func programSize(path string, megabytes float64) check {
+	return func(*bench, string) ([]figure, error) {
+		info, err := os.Stat(path)
+		if err != nil {
+			return nil, err
+		}
+		return []figure{atMost(path, float64(info.Size())/1e6, megabytes, "MB")}, nil
+	}
+}
+
 func packSize(kilobytes float64) check {
 	return func(_ *bench, pack string) ([]figure, error) {
 		info, err := os.Stat(pack)
@@ -45,10 +56,21 @@ func workingMemory(megabytes float64) check {
 	}
 }
 
+// residentMemory runs a copy of the daemon that has just been written, and then one that is read from disk, as after a boot.
+// Recent kernels cache a new file in large blocks, and count a whole block as resident once a byte of it is used.
 func residentMemory(folder string, megabytes float64) check {
 	return func(b *bench, pack string) ([]figure, error) {
-		c, err := costOf(native.command[0], "--pack", pack, "--source", filepath.Join(b.data, folder))
-		return []figure{atMost("daemon's peak resident memory", c.megabytes, megabytes, "MB")}, err
+		program := filepath.Join(b.scratch, "seelatchd")
+		replay := []string{program, "--pack", pack, "--source", filepath.Join(b.data, folder)}
+		_, _, copyErr := run("dd", "if="+native.command[0], "of="+program, "bs=4M", "conv=fsync")
+		modeErr := os.Chmod(program, 0o700)
+		written, writtenErr := costOf(replay...)
+		_, _, dropErr := run("dd", "if="+program, "iflag=nocache", "count=0")
+		read, readErr := costOf(replay...)
+		return []figure{
+			atMost("daemon's peak resident memory", read.megabytes, megabytes, "MB"),
+			noted("the same, from a file just written", written.megabytes, "MB"),
+		}, errors.Join(copyErr, modeErr, writtenErr, dropErr, readErr)
 	}
 }
 

@@ -46,7 +46,7 @@ func speedRows() []row {
 	})...)
 }
 
-// guardRows need no data. Each has the millions of instructions that it last took.
+// guardRows need no data. Each count has the millions of instructions that it last took.
 func guardRows() []row {
 	return []row{
 		guard("from JPEG, no reuse", wholeDaemon(arm64), asStored, drawn, 25.90, noReuse),
@@ -55,5 +55,6 @@ func guardRows() []row {
 		guard("10 categories", detection(arm64), withCategories(10), drawn, 42.88, noReuse),
 		guard("a busy scene at size 640", detection(arm64), oneCategoryAt(640), drawnBusy, 16.17),
 		guard("from JPEG, no reuse", wholeDaemon(armv7), asStored, drawn, 295.92, noReuse),
+		{check: programSize(arm64.command[1], 13.5)},
 	}
 }
