@@ -23,7 +23,7 @@ func (m *Model) Validate() error {
 		return fmt.Errorf("the working size %d is not between %d and %d", m.Size, MinSize, MaxSize)
 	case m.FirstLevel < 0 || m.FirstLevel > CoarsestFirstLevel(m.Size):
 		return fmt.Errorf("level %d cannot be the first", m.FirstLevel)
-	case m.Skipped != Levels{} && (m.Skipped.First <= m.FirstLevel || m.Skipped.Count < 1 || max(m.Skipped.First, m.Skipped.Count) > MaxLevel):
+	case !m.validSkipped():
 		return fmt.Errorf("%d levels cannot be skipped from level %d", m.Skipped.Count, m.Skipped.First)
 	case m.Crop != nil && !ValidCrop(*m.Crop):
 		return errors.New("the crop is out of range")
@@ -74,6 +74,11 @@ func (m *Model) Validate() error {
 		return m.Verifier.validate(m.Dims(), len(m.Categories))
 	}
 	return nil
+}
+
+func (m *Model) validSkipped() bool {
+	s := m.Skipped
+	return s == Levels{} || s.First > m.FirstLevel && s.Count > 0 && max(s.First, s.Count) <= MaxLevel
 }
 
 func (u *Upright) validate(outer *Model) error {

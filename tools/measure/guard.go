@@ -39,3 +39,10 @@ func withCategories(count int) func(*model.Model) {
 func oneCategoryAt(size int) func(*model.Model) {
 	return func(m *model.Model) { m.Size, m.Categories = size, m.Categories[:1] }
 }
+
+func smallThingsAt(size int) func(*model.Model) {
+	return func(m *model.Model) {
+		oneCategoryAt(size)(m)
+		m.Skipped = model.Levels{First: 2, Count: 3}
+	}
+}

@@ -49,12 +49,13 @@ func speedRows() []row {
 // guardRows need no data. Each count has the millions of instructions that it last took.
 func guardRows() []row {
 	return []row{
-		guard("from JPEG, no reuse", wholeDaemon(arm64), asStored, drawn, 25.90, noReuse),
-		guard("with reuse", detection(arm64), asStored, drawn, 13.83),
-		guard("4 categories", detection(arm64), withCategories(4), drawn, 23.07, noReuse),
-		guard("10 categories", detection(arm64), withCategories(10), drawn, 42.88, noReuse),
-		guard("a busy scene at size 640", detection(arm64), oneCategoryAt(640), drawnBusy, 16.17),
-		guard("from JPEG, no reuse", wholeDaemon(armv7), asStored, drawn, 295.92, noReuse),
-		{check: programSize(arm64.command[1], 13.5)},
+		guard("from JPEG, no reuse", wholeDaemon(arm64), asStored, drawn, 25.43, noReuse),
+		guard("with reuse", detection(arm64), asStored, drawn, 13.58),
+		guard("4 categories", detection(arm64), withCategories(4), drawn, 22.88, noReuse),
+		guard("10 categories", detection(arm64), withCategories(10), drawn, 42.26, noReuse),
+		guard("a busy scene at size 640", detection(arm64), oneCategoryAt(640), drawnBusy, 15.98),
+		guard("the same, with levels skipped", detection(arm64), smallThingsAt(640), drawnBusy, 11.13),
+		guard("from JPEG, no reuse", wholeDaemon(armv7), asStored, drawn, 295.18, noReuse),
+		{check: programSize(arm64.command[1], 13.4)},
 	}
 }
