@@ -102,7 +102,7 @@ func TestCountsSmallThingsInASceneThatIsNeverEmpty(t *testing.T) {
 	}
 }
 
-func TestSkippingLevelsLeavesTheSceneAsNarrow(t *testing.T) {
+func TestSkippingLevelsKeepsTheSceneAndTheVote(t *testing.T) {
 	belt, r := scene.New(320, 240, 1), rand.New(rand.NewPCG(1, 0))
 	var photos []learn.Photo
 	for range 8 {
@@ -113,6 +113,9 @@ func TestSkippingLevelsLeavesTheSceneAsNarrow(t *testing.T) {
 	got, want := model.Sealed(*pack).Open(), model.Sealed(*whole).Open()
 	if got.Skipped.First != 2 || got.Scene.Radius > 1.03*want.Scene.Radius {
 		t.Errorf("without the levels %+v, the radius is %v, and with them %v", got.Skipped, got.Scene.Radius, want.Scene.Radius)
+	}
+	if !slices.Equal(got.Categories[0].Template.Weights, want.Categories[0].Template.Weights) {
+		t.Error("skipping levels changed the template")
 	}
 	repeatsItselfWithoutAllocating(t, pack)
 	takesOddFrames(t, pack)

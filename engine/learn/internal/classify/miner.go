@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"seelatch/engine/internal/fit"
+	"seelatch/engine/internal/pyramid"
 	"seelatch/engine/internal/vote"
 	"seelatch/engine/learn/internal/features"
 	"seelatch/engine/learn/internal/samples"
@@ -107,11 +108,13 @@ func (m *miner) hit(template *model.Template, place vote.Place) vote.Hit {
 	return vote.Hit{Place: place, Box: vote.Box(&template.Windows[place.Window], place.At, m.pipe.Grids[place.Level])}
 }
 
+// randomWindows draws from the whole pyramid, so that skipping levels does not change what a vote learns from.
 func (m *miner) randomWindows(template *model.Template) []vote.Hit {
 	var hits []vote.Hit
+	grids := pyramid.Grids(m.pipe.Grids[0])
 	for range 8 * m.quota {
-		level, w := m.random.IntN(len(m.pipe.Grids)), m.random.IntN(len(template.Windows))
-		if window, grid := &template.Windows[w], m.pipe.Grids[level]; vote.Tried(window, level, grid) {
+		level, w := m.random.IntN(len(grids)), m.random.IntN(len(template.Windows))
+		if window, grid := &template.Windows[w], grids[level]; vote.Tried(window, level, grid) {
 			area := vote.Positions(window, grid)
 			at := area.Min.Add(image.Pt(m.random.IntN(area.Dx()), m.random.IntN(area.Dy())))
 			hits = append(hits, m.hit(template, vote.Place{Level: level, Window: w, At: at}))
