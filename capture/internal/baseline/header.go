@@ -65,7 +65,7 @@ func (d *Decoder) readSegment(marker byte, body []byte) bool {
 	case DQT:
 		return d.readQuantisation(body)
 	case DHT:
-		return d.readHuffman(body)
+		return len(body) > 0 && d.readHuffman(body) // an empty segment is damage, not a call for the standard tables
 	case DRI:
 		if len(body) == 2 {
 			d.restartInterval = int(binary.BigEndian.Uint16(body))
