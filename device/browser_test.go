@@ -304,6 +304,15 @@ func (u *maker) loseTheNetwork() {
 	u.See("#health, #armed, #pins", fine)
 }
 
+// escape dismisses a question as that key does. The button that asked must be free before the close event, which comes late.
+func (u *maker) escape() {
+	u.See("#question-text", ".")
+	u.Eval(`(addEventListener("close", () => (window.busyAtClose = document.querySelectorAll("button[aria-busy]").length), {capture: true, once: true}),
+		document.querySelector("#question").requestClose())`)
+	u.Await(`"busyAtClose" in window`)
+	same(u.t, "busy buttons after Escape", u.Eval("busyAtClose"), "0")
+}
+
 func (u *maker) review() {
 	u.open("Review")
 	u.See("#arrivals", `Failed check 1\s+.*\s+Saw 1 of gear`)
@@ -319,6 +328,8 @@ func (u *maker) review() {
 	u.Answer("OK")
 	u.See("#question-text", "There is no category “gaer”")
 	u.Answer("Cancel")
+	u.Tap("#arrivals button =Wrong")
+	u.escape()
 	u.Tap("#arrivals button =Wrong")
 	u.Answer("background")
 	u.See("#arrivals li:first-child", "Filed: background")

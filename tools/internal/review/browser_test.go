@@ -122,6 +122,7 @@ func TestBrowserReview(t *testing.T) {
 		{"one press saves one photo", nil, onePress},
 		{"Enter accepts after Skip", nil, enterAfterSkip},
 		{"changes are not dropped unasked", nil, unsavedChanges},
+		{"a press just after an answer counts", nil, pressAfterAnswer},
 		{"a removed category stays removed", []learn.Box{{Category: gear, Rect: guess}, {Category: nut, Rect: inner}}, removedCategory},
 		{"a stale tab is told", nil, staleTab},
 		{"a slip changes nothing", nil, slip},
@@ -201,6 +202,30 @@ func unsavedChanges(f fixture) {
 	f.See("#note", "Close this page")
 	<-f.review.Done()
 	f.teaches(1, "gear: gear(10,100)-(60,140)")
+}
+
+// A dialog leaves the screen before its close event comes. Skip is pressed between the two.
+func pressAfterAnswer(f fixture) {
+	f.press(kb.ArrowDown)
+	f.Click("#skip")
+	browsertest.Eval[bool](f.Tab, `window.pressed = new Promise((resolve) => addEventListener("close", () => {
+		document.querySelector("#skip").click();
+		resolve(true);
+	}, {capture: true, once: true})); true`)
+	f.Click(`#unsaved [value=""]`)
+	browsertest.Eval[bool](f.Tab, "pressed")
+	f.See("#unsaved", "not saved")
+	f.Click(`#unsaved [value="discard"]`)
+	f.onPhoto(2, 0)
+
+	// Escape keeps the changes, whatever the last answer was.
+	f.press(kb.ArrowDown)
+	f.Click("#skip")
+	f.press(kb.Escape)
+	f.See("#unsaved", "^$")
+	f.Click("#accept")
+	f.onPhoto(3, 1)
+	f.teaches(1, "gear: gear(40,33)-(120,93)")
 }
 
 func removedCategory(f fixture) {

@@ -47,4 +47,6 @@ $("form", dialog).addEventListener("submit", (event) => {
   answer($("#typed-name").value.trim() || null);
 });
 $("#no-answer").addEventListener("click", () => answer(null));
+// The close event comes a frame after Escape, too late for a quick tap. A browser may skip cancel.
+dialog.addEventListener("cancel", () => answer(null));
 dialog.addEventListener("close", () => dialog.open || answer(null));

@@ -87,11 +87,15 @@ async function save(labels, objects = labels.incomplete ? "some" : "all") {
 async function mayLeave() {
   if (!changed()) return true;
   const dialog = $("#unsaved");
-  dialog.returnValue = "";
   dialog.showModal();
-  await new Promise((resolve) => dialog.addEventListener("close", resolve, { once: true }));
-  if (dialog.returnValue === "save") await save(editor.labels);
-  return dialog.returnValue !== "";
+  // The close event comes a frame after the dialog has gone. To wait for it would drop a press in between.
+  const answer = await new Promise((resolve) => {
+    dialog.onsubmit = ({ submitter }) => resolve(submitter.value);
+    dialog.oncancel = () => resolve("");
+    dialog.onclose = () => dialog.open || resolve(""); // a browser may skip cancel
+  });
+  if (answer === "save") await save(editor.labels);
+  return answer !== "";
 }
 
 const steps = {
