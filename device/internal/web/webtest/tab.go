@@ -103,10 +103,11 @@ func (b Tab) await(what string, done func() bool) {
 	}
 }
 
-// find is a script for the first element that a finger could use. A selector may end in "=TEXT".
+// find is a script for the first element that a finger could use, so none behind a dialog. A selector may end in "=TEXT".
 func find(selector string) string {
 	parts := regexp.MustCompile(`^(.*?)(?: =(.*))?$`).FindStringSubmatch(selector)
-	return fmt.Sprintf(`[...document.querySelectorAll(%q)].find((e) => e.checkVisibility() && !e.disabled && !e.ariaBusy && e.textContent.includes(%q))`, parts[1], parts[2])
+	return fmt.Sprintf(`[...document.querySelectorAll(%q)].find((e) => e.checkVisibility() && !e.disabled && !e.ariaBusy && e.textContent.includes(%q) &&
+		([...document.querySelectorAll("dialog:modal")].at(-1)?.contains(e) ?? true))`, parts[1], parts[2])
 }
 
 // At scrolls to an element, and returns a place in it, given in fractions.
