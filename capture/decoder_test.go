@@ -11,6 +11,7 @@ import (
 
 	"seelatch/capture"
 	"seelatch/capture/capturetest"
+	"seelatch/internal/alloctest"
 )
 
 var (
@@ -84,7 +85,7 @@ func TestRawFramesReuseMemoryAndFollowAChangeOfSize(t *testing.T) {
 		var frame image.YCbCr
 		for i, format := range append(rawFormats, rawFormats...) {
 			packet := capturetest.Encode(capture.Quarters(31+i/3, 24), format, capture.Full, 1)
-			allocations := testing.AllocsPerRun(3, func() {
+			allocations := alloctest.PerRun(3, func() {
 				if err := decoder.Decode(&frame, &packet); err != nil {
 					t.Fatal(err)
 				}
@@ -147,7 +148,7 @@ func TestAReducedJPEGShowsWhatTheWholeOneDoes(t *testing.T) {
 		if err := c.decoder.Decode(&whole, &packet); err != nil {
 			t.Fatal(err)
 		}
-		allocations := testing.AllocsPerRun(1, func() {
+		allocations := alloctest.PerRun(1, func() {
 			factor, err := c.decoder.DecodeReduced(&reduced, &packet, func(size image.Point) int {
 				if size != whole.Rect.Size() {
 					t.Errorf("asked about %v, for a picture of %v", size, whole.Rect)

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"seelatch/engine"
+	"seelatch/internal/alloctest"
 	"seelatch/internal/geom"
 	"seelatch/internal/scene"
 	"seelatch/modelpack"
@@ -92,7 +93,7 @@ func TestThreadsChangeNothingAndNoFrameAllocates(t *testing.T) {
 				t.Errorf("%d threads give %v, and one gives %v", threads, got, want)
 			}
 			n := 0
-			if allocations := testing.AllocsPerRun(len(frames), func() { n++; detector.Detect(frames[n%len(frames)]) }); allocations > 0 {
+			if allocations := alloctest.PerRun(len(frames), func() { n++; detector.Detect(frames[n%len(frames)]) }); allocations > 0 {
 				t.Errorf("%d threads allocate %v times a frame", threads, allocations)
 			}
 		}

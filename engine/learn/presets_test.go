@@ -9,6 +9,7 @@ import (
 
 	"seelatch/engine"
 	"seelatch/engine/learn"
+	"seelatch/internal/alloctest"
 	"seelatch/internal/model"
 	"seelatch/internal/params"
 	"seelatch/internal/scene"
@@ -105,7 +106,7 @@ func repeatsItselfWithoutAllocating(t *testing.T, pack *modelpack.Pack) {
 	detector, photos := engine.New(pack, engine.Options{NoReuse: true}), beltPhotos(3, 2, "", scene.Gear)
 	first, _ := photos[0].Load()
 	want := slices.Clone(detector.Detect(first).Scores)
-	allocations := testing.AllocsPerRun(1, func() {
+	allocations := alloctest.PerRun(1, func() {
 		for _, photo := range photos {
 			frame, _ := photo.Load()
 			detector.Detect(frame)

@@ -12,6 +12,8 @@ import (
 	"path/filepath"
 	"slices"
 	"testing"
+
+	"seelatch/internal/alloctest"
 )
 
 var photos = flag.String("photos", "", "also compare with image/jpeg on the files that match this pattern")
@@ -196,7 +198,7 @@ func TestAllocatesNothingForTheNextFrame(t *testing.T) {
 		frame image.YCbCr
 	)
 	for _, data := range samples() {
-		allocations := testing.AllocsPerRun(1, func() {
+		allocations := alloctest.PerRun(1, func() {
 			if _, ok := d.ReadHeader(data); !ok || !d.Decode(&frame, 2) {
 				t.Fatal("declined")
 			}

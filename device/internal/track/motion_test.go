@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"seelatch/engine"
+	"seelatch/internal/alloctest"
 )
 
 // belt carries like parts across a picture of 480 by 270. Lengths are in widths of a part.
@@ -143,7 +144,7 @@ func crowdedRun() (r *run, step func()) {
 
 func TestACrowdIsTrackedWithoutAllocating(t *testing.T) {
 	r, step := crowdedRun()
-	if allocations := testing.AllocsPerRun(50, step); allocations > 0 || len(r.Tracks()) != 512 || r.lastID != 512 || r.Full() {
+	if allocations := alloctest.PerRun(50, step); allocations > 0 || len(r.Tracks()) != 512 || r.lastID != 512 || r.Full() {
 		t.Errorf("%v allocations a frame, %d tracks, %d arrivals, full: %v", allocations, len(r.Tracks()), r.lastID, r.Full())
 	}
 }

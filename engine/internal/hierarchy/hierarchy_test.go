@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"seelatch/engine/internal/compose"
+	"seelatch/internal/alloctest"
 	"seelatch/internal/geom"
 	"seelatch/internal/model"
 )
@@ -107,13 +108,19 @@ func TestNoFrameAllocates(t *testing.T) {
 		parts = append(parts, model.Pair{Level: 1, Children: [2]int{word, word / 2}, X: 3, Across: 0.1, Down: 0.1})
 	}
 	parts = append(parts, link(2, 3, 9, 0, 4))
-	var tokenMap TokenMap
-	empty, busy, parse := hills(), speckled(), NewParse(testWords, len(parts))
-	field := empty // for the run that is not counted
-	allocations := testing.AllocsPerRun(1, func() {
+	var (
+		tokenMap TokenMap
+		parse    *Parse
+	)
+	empty, busy, counted := hills(), speckled(), false
+	allocations := alloctest.PerRun(1, func() {
+		field := busy
+		if !counted { // each try starts with a run that is not counted
+			tokenMap, parse, field = TokenMap{}, NewParse(testWords, len(parts)), empty
+		}
 		tokenMap.Peaks(field, nil, least)
 		parse.Run(&tokenMap, parts)
-		field = busy
+		counted = !counted
 	})
 	if allocations > 0 || len(parse.Instances) < MaxTokens+100 {
 		t.Errorf("%v allocations for %d instances", allocations, len(parse.Instances))
