@@ -206,7 +206,9 @@ func (l *Locator) Sides(box geom.Box) []float32 {
 func (l *Locator) Detail(box geom.Box, regressor *model.BoxRegressor) []float32 {
 	e, describer := l.extractor, l.workers[0].describer
 	fields := e.Fields[e.model.FirstLevel:]
-	return describer.DescribeDetail(fields, describer.Refine(fields, box, e.model.Mean, regressor), e.model.Mean)
+	box = describer.Refine(fields, box, e.model.Mean, regressor)
+	describer.Describe(fields, box, e.model.Mean)
+	return describer.AddDetail(fields, box, e.model.Mean)
 }
 
 // verify fills in a candidate's terms of stage 6, and moves a good one onto the object.
@@ -244,10 +246,10 @@ func (l *Locator) scoreBags(worker int, candidate *Candidate) {
 
 func (l *Locator) discriminates() bool { return l.categories[0].Discriminant.Weights != nil }
 
-// discriminate sets a candidate's rival term from the softmax of the discriminants.
+// discriminate sets a candidate's rival term from the softmax of the discriminants. It follows scoreBags of the same box.
 func (l *Locator) discriminate(worker int, candidate *Candidate) {
 	e, w := l.extractor, &l.workers[worker]
-	detail := w.describer.DescribeDetail(e.Fields[e.model.FirstLevel:], candidate.Box, e.model.Mean)
+	detail := w.describer.AddDetail(e.Fields[e.model.FirstLevel:], candidate.Box, e.model.Mean)
 	logits := w.logits[:len(l.voted)]
 	for n, c := range l.voted {
 		logits[n] = verify.Score(&l.categories[c].Discriminant, detail)
