@@ -2,9 +2,26 @@
 
 #include "textflag.h"
 
-#define TERM(offset, plane) \
-	VBROADCASTSS offset(BX), Y9; \
-	VFMADD231PS  Y9, plane, Y8
+DATA one<>+0(SB)/4, $1
+GLOBL one<>(SB), RODATA|NOPTR, $4
+
+#define TERM(OP, offset, plane, dot) \
+	VBROADCASTSS (offset)(BX), Y9; \
+	OP           Y9, plane, dot
+
+// TERMS takes a plane for 4 centres, so that enough sums are under way at once.
+#define TERMS(OP, offset, plane) \
+	TERM(OP, offset, plane, Y8);     \
+	TERM(OP, offset+32, plane, Y13); \
+	TERM(OP, offset+64, plane, Y14); \
+	TERM(OP, offset+96, plane, Y15)
+
+// COMPARE puts the centre's number in a dot product's lowest bits, and keeps the best. Y9 holds 1.
+#define COMPARE(dot) \
+	VPANDN  dot, Y12, dot; \
+	VPOR    Y11, dot, dot; \
+	VPMAXSD dot, Y10, Y10; \
+	VPADDD  Y9, Y11, Y11
 
 // func nearestVector(dst []int32, planes []float32, stride int, centres *Centres)
 TEXT ·nearestVector(SB), NOSPLIT, $0-64
@@ -16,8 +33,8 @@ TEXT ·nearestVector(SB), NOSPLIT, $0-64
 	SHLQ     $2, DX
 	LEAQ     (DX)(DX*2), R9
 	LEAQ     1024(R8), R10
-	VPCMPEQD Y13, Y13, Y13 // -1
-	VPSRLD   $27, Y13, Y12 // 31
+	VPCMPEQD Y12, Y12, Y12
+	VPSRLD   $27, Y12, Y12 // 31
 	JMP      test
 
 block:
@@ -34,23 +51,23 @@ block:
 	VPXOR   Y11, Y11, Y11  // the centre's number
 	MOVQ    R8, BX
 
-centre:
-	VBROADCASTSS (BX), Y9
-	VMULPS       Y9, Y0, Y8
-	TERM(4, Y1)
-	TERM(8, Y2)
-	TERM(12, Y3)
-	TERM(16, Y4)
-	TERM(20, Y5)
-	TERM(24, Y6)
-	TERM(28, Y7)
-	VPANDN       Y8, Y12, Y8
-	VPOR         Y11, Y8, Y8
-	VPMAXSD      Y8, Y10, Y10
-	VPSUBD       Y13, Y11, Y11
-	ADDQ         $32, BX
+group:
+	TERMS(VMULPS, 0, Y0)
+	TERMS(VFMADD231PS, 4, Y1)
+	TERMS(VFMADD231PS, 8, Y2)
+	TERMS(VFMADD231PS, 12, Y3)
+	TERMS(VFMADD231PS, 16, Y4)
+	TERMS(VFMADD231PS, 20, Y5)
+	TERMS(VFMADD231PS, 24, Y6)
+	TERMS(VFMADD231PS, 28, Y7)
+	VPBROADCASTD one<>(SB), Y9
+	COMPARE(Y8)
+	COMPARE(Y13)
+	COMPARE(Y14)
+	COMPARE(Y15)
+	ADDQ         $128, BX
 	CMPQ         BX, R10
-	JNE          centre
+	JNE          group
 
 	VPAND   Y12, Y10, Y10
 	VMOVDQU Y10, (DI)

@@ -123,8 +123,11 @@ block:
 	VXORPS Y6, Y6, Y6
 	VXORPS Y7, Y7, Y7
 	MOVQ   R9, BX
+	LEAQ   (SI)(DX*4), R12
 
 dimensions:
+	PREFETCHT0 (R12)    // the next 4 rows, a cache line at a time
+	ADDQ       $64, R12
 	DIMENSION(0, 0, 32)
 	DIMENSION(4, 64, 96)
 	DIMENSION(8, 128, 160)
